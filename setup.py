@@ -1,0 +1,51 @@
+"""Compiles the kernels: every `_name.py` that has a `_name.pyi` beside it."""
+
+import os
+import runpy
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+SOURCES = Path("src")
+STAMPS = runpy.run_path(str(SOURCES / "tagsmith" / "core" / "build.py"))
+CHECKED = bool(os.environ.get("TAGSMITH_CHECKED"))  # bounds checks, for fuzzing
+
+
+class BuildKernels(build_ext):
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type != "msvc":
+            # The last two let square roots and maxima vectorise; neither changes a result.
+            flags = ["-O3", "-g1" if CHECKED else "-g0", "-fno-math-errno", "-fno-trapping-math"]
+            for extension in self.extensions:
+                extension.extra_compile_args = flags
+        super().build_extensions()
+
+    def run(self) -> None:
+        self.parallel = self.parallel or os.cpu_count()
+        super().run()
+        built = (SOURCES if self.inplace else Path(self.build_lib)) / "tagsmith"
+        (built / STAMPS["STAMP_FILE"]).write_text(STAMPS["fingerprints"](SOURCES / "tagsmith"))
+
+
+kernels = [
+    Extension(".".join(stub.relative_to(SOURCES).with_suffix("").parts), [str(stub)[:-1]])
+    for stub in sorted(SOURCES.glob("tagsmith/*/_*.pyi"))
+]
+setup(
+    cmdclass={"build_ext": BuildKernels},
+    ext_modules=cythonize(
+        kernels,
+        build_dir="build/checked" if CHECKED else "build/c",
+        include_path=[str(SOURCES)],
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+        },
+    ),
+)

@@ -1,0 +1,34 @@
+"""Fast, accurate sequence tagging: parts of speech, morphology, chunks and named entities."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tagsmith.core.build import require_fresh_build
+
+if TYPE_CHECKING:
+    from tagsmith.core.errors import TagsmithError as TagsmithError
+    from tagsmith.core.sentence import Sentence as Sentence
+
+require_fresh_build()
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that tagging never pays for importing the learners.
+_HOMES = {
+    "Sentence": "core.sentence",
+    "TagsmithError": "core.errors",
+}
+__all__ = list(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in ("english", "integrations"):
+            return import_module(f"tagsmith.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'tagsmith' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"tagsmith.{_HOMES[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})

@@ -1,0 +1,1 @@
+"""What every other folder shares: sentences, span schemes, metrics and errors."""

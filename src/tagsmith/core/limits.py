@@ -1,0 +1,9 @@
+"""Sizes past which tagsmith refuses at once. Each is far above real use."""
+
+MAX_LINE_BYTES = 1 << 26
+MAX_TOKEN_BYTES = 1 << 20
+MAX_SENTENCE_TOKENS = 1 << 22
+MAX_TAGS = 30_000
+MAX_TREE_DEPTH = 1_000
+MAX_NBEST = 10_000
+MAX_MODEL_BYTES = 1 << 32

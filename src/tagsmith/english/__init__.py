@@ -1,0 +1,1 @@
+"""What ships for English: models, vectors, the Penn tag set and a lexicon."""

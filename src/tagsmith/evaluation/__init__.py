@@ -1,0 +1,1 @@
+"""Scoring taggers: evaluation, cross-validation, ablation and the report."""

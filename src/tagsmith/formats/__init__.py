@@ -1,0 +1,1 @@
+"""Reading and writing corpora, one file a format."""

@@ -1,0 +1,1 @@
+"""Scores to paths. It knows numbers only, nothing of words."""

@@ -1,0 +1,1 @@
+"""The learners: sentences in, a tagger out."""

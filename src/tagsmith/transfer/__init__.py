@@ -1,0 +1,1 @@
+"""Taggers for languages that have no training corpus."""
