@@ -1,0 +1,1 @@
+cdef int classify(const unsigned int* characters, Py_ssize_t length) noexcept nogil
