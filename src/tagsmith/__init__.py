@@ -7,6 +7,7 @@ from tagsmith.core.build import require_fresh_build
 
 if TYPE_CHECKING:
     from tagsmith.core.errors import TagsmithError as TagsmithError
+    from tagsmith.core.metrics import score as score
     from tagsmith.core.sentence import Sentence as Sentence
 
 require_fresh_build()
@@ -17,6 +18,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Sentence": "core.sentence",
     "TagsmithError": "core.errors",
+    "score": "core.metrics",
 }
 __all__ = list(_HOMES)
 
