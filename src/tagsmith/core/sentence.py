@@ -1,7 +1,9 @@
 """A sentence: words, their tags, and whatever else its source said about them."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from types import MappingProxyType
+from typing import NamedTuple
+
+from tagsmith.core.spans import are_span_tags, find_spans
 
 Tag = str | frozenset[str] | None
 """One tag, a set of alternatives, or None for "not annotated"."""
@@ -9,17 +11,38 @@ Tag = str | frozenset[str] | None
 Column = str | int
 """A column's name (`upos`, `misc:NER`, `upos+feats`) or its index from 0."""
 
-_NO_COLUMNS: Mapping[Column, Sequence[str]] = MappingProxyType({})
+_NO_COLUMNS: Mapping[Column, Sequence[str]] = {}
+
+
+class Span(NamedTuple):
+    """Tokens `start` up to `end`. `offsets` is their (start, end) in characters, where known."""
+
+    type: str
+    start: int
+    end: int
+    offsets: tuple[int, int] | None
+    text: str
+    probability: float | None = None
 
 
 class Sentence:
     """Words with their tags.
 
-    `offsets` holds each word's (start, end) in the text it came from, `columns` the other columns
-    of its file, and `document` any value shared by the sentences of one document.
+    `offsets` holds each word's (start, end) in the text it came from. `text` is that text, or the
+    part of it from `text_start` on. `columns` has every column of the sentence's file, and
+    `document` is any value shared by the sentences of one document.
     """
 
-    __slots__ = ("columns", "document", "offsets", "tags", "words")
+    __slots__ = (
+        "columns",
+        "document",
+        "offsets",
+        "span_probabilities",
+        "tags",
+        "text",
+        "text_start",
+        "words",
+    )
 
     def __init__(
         self,
@@ -29,14 +52,69 @@ class Sentence:
         offsets: Sequence[tuple[int, int]] | None = None,
         columns: Mapping[Column, Sequence[str]] = _NO_COLUMNS,
         document: Hashable = None,
+        text: str | None = None,
+        text_start: int = 0,
+        span_probabilities: Sequence[float] | None = None,
     ) -> None:
-        self.words = list(words)
-        self.tags: list[Tag] = [None] * len(self.words) if tags is None else list(tags)
+        if isinstance(words, str) or isinstance(tags, str):
+            raise TypeError("a Sentence takes lists of words and tags; `tokenize` splits a string")
+        self.words = [*words]
+        self.tags: list[Tag] = [None] * len(self.words) if tags is None else [*tags]
         if len(self.tags) != len(self.words):
             raise ValueError(f"{len(self.words)} words but {len(self.tags)} tags")
+        if offsets is not None and len(offsets) != len(self.words):
+            raise ValueError(f"{len(self.words)} words but {len(offsets)} offsets")
         self.offsets = offsets
         self.columns = columns
         self.document = document
+        self.text = text
+        self.text_start = text_start
+        self.span_probabilities = span_probabilities
+
+    @property
+    def spans(self) -> list[Span]:
+        """The entities or chunks that the tags spell out; none where the tags are plain."""
+        if not are_span_tags(tag for tag in self.tags if isinstance(tag, str)):
+            return []
+        found = find_spans(self.tags)
+        probabilities = self.span_probabilities
+        return [
+            self._span(*span, None if probabilities is None else float(probabilities[number]))
+            for number, span in enumerate(found)
+        ]
+
+    def _span(self, kind: str, start: int, end: int, probability: float | None) -> Span:
+        offsets, text = None, " ".join(self.words[start:end])
+        if self.offsets is not None:
+            offsets = (self.offsets[start][0], self.offsets[end - 1][1])
+            if self.text is not None:
+                text = self.text[offsets[0] - self.text_start : offsets[1] - self.text_start]
+        return Span(kind, start, end, offsets, text, probability)
+
+    def with_tags(
+        self, tags: Sequence[Tag], span_probabilities: Sequence[float] | None = None
+    ) -> "Sentence":
+        """A copy with other tags."""
+        return Sentence(
+            self.words,
+            tags,
+            offsets=self.offsets,
+            columns=self.columns,
+            document=self.document,
+            text=self.text,
+            text_start=self.text_start,
+            span_probabilities=span_probabilities,
+        )
 
     def __len__(self) -> int:
         return len(self.words)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sentence):
+            return NotImplemented
+        return self.words == other.words and self.tags == other.tags
+
+    def __repr__(self) -> str:
+        if all(tag is None for tag in self.tags):
+            return f"Sentence({self.words!r})"
+        return f"Sentence({self.words!r}, {self.tags!r})"
