@@ -1,1 +1,8 @@
-"""What ships for English: models, vectors, the Penn tag set and a lexicon."""
+"""What is particular to English: the Penn tag set, a lexicon, a tokenizer and the bundled files."""
+
+from tagsmith.english.lexicons import Lexicon
+from tagsmith.english.penn import RULE_TAGS, PennTag, rule_tag
+
+__all__ = ["RULE_TAGS", "PennTag", "lexicon", "rule_tag"]
+
+lexicon = Lexicon()
