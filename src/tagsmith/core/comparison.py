@@ -1,14 +1,14 @@
 """Gold and predicted tags side by side as flat arrays, from which every score is counted."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tagsmith.core._numbering import number
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Tag
 from tagsmith.core.spans import Scheme, SpanArrays, SpanReader, are_span_tags, closest_scheme
@@ -45,11 +45,8 @@ class Comparison:
     ) -> None:
         gold, predicted = list(gold), list(predicted)
         self.bounds = _shared_bounds(gold, predicted)
-        numbers: defaultdict[Tag, int] = defaultdict(count().__next__)
-        gold_numbers, predicted_numbers = (
-            np.fromiter(map(numbers.__getitem__, chain.from_iterable(side)), np.intp)
-            for side in (gold, predicted)
-        )
+        numbers: dict[Tag, int] = {}
+        gold_numbers, predicted_numbers = number(gold, numbers), number(predicted, numbers)
         values = list(numbers)
         self.tags = sorted({_one_tag(value) for value in values})
         places = {tag: place for place, tag in enumerate(self.tags)}
