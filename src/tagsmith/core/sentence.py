@@ -118,3 +118,8 @@ class Sentence:
         if all(tag is None for tag in self.tags):
             return f"Sentence({self.words!r})"
         return f"Sentence({self.words!r}, {self.tags!r})"
+
+    def _repr_html_(self) -> str:
+        from tagsmith.core.display import sentence_html
+
+        return sentence_html(self)
