@@ -11,13 +11,14 @@ from setuptools.command.build_ext import build_ext
 SOURCES = Path("src")
 STAMPS = runpy.run_path(str(SOURCES / "tagsmith" / "core" / "build.py"))
 CHECKED = bool(os.environ.get("TAGSMITH_CHECKED"))  # bounds checks, for fuzzing
+# These let maxima and square roots vectorise. Kernels see no infinity; sums keep their order.
+VECTORISING = ["-fno-math-errno", "-fno-trapping-math", "-ffinite-math-only", "-fno-signed-zeros"]
 
 
 class BuildKernels(build_ext):
     def build_extensions(self) -> None:
         if self.compiler.compiler_type != "msvc":
-            # The last two let square roots and maxima vectorise; neither changes a result.
-            flags = ["-O3", "-g1" if CHECKED else "-g0", "-fno-math-errno", "-fno-trapping-math"]
+            flags = ["-O3", "-g1" if CHECKED else "-g0", *VECTORISING]
             for extension in self.extensions:
                 extension.extra_compile_args = flags
         super().build_extensions()

@@ -1,9 +1,13 @@
 """Many sentences as flat arrays: what readers, the tokenizer and taggers hand to each other."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+DOCUMENT_WINDOW = 4096
+"""A model sees a document in windows of about this many tokens, so that memory stays flat."""
 
 
 class Strings(NamedTuple):
@@ -25,3 +29,19 @@ class Batch(NamedTuple):
     bounds: NDArray[np.int64]
     inputs: tuple[Strings, ...] = ()
     documents: NDArray[np.int64] | None = None
+
+
+def window_starts(
+    bounds: NDArray[np.int64], documents: NDArray[np.int64] | None
+) -> NDArray[np.int64]:
+    """The first sentence of each window. A window ends with its document, or once it is full."""
+    if documents is None:
+        return np.arange(len(bounds) - 1)
+    edges = [0, *(np.flatnonzero(documents[1:] != documents[:-1]) + 1).tolist(), len(documents)]
+    after_full = np.searchsorted(bounds, bounds + DOCUMENT_WINDOW).tolist()
+    starts = []
+    for start, end in pairwise(edges):
+        while start < end:
+            starts.append(start)
+            start = after_full[start]
+    return np.array(starts, np.int64)

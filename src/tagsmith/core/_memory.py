@@ -1,0 +1,140 @@
+# cython: infer_types=True
+"""Growable memory and a hash table, for kernels that run without the GIL."""
+
+import cython
+from cython import Py_ssize_t, address, cast, p_const_char, p_int, p_void, pointer, sizeof
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.stdlib import calloc, free, realloc
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.tagsmith.core._memory import Slot
+
+
+class Buffer:
+    def __dealloc__(self):
+        free(self.data)
+
+    def reserve(self, size: Py_ssize_t) -> p_void:
+        """At least `size` bytes, with the old content kept. Older pointers into it go stale."""
+        if size >= self.capacity:
+            capacity: Py_ssize_t = max(size + 64, 2 * self.capacity)
+            grown = realloc(self.data, capacity)
+            if not grown:
+                raise MemoryError
+            self.data = cast(cython.p_char, grown)
+            self.capacity = capacity
+        return self.data
+
+
+class KeyTable:
+    """Numbers 64-bit hashes from 0, in the order of their arrival. Key 0 is never present."""
+
+    def __init__(self, keys: cython.const[uint64_t][::1] = None):
+        count: Py_ssize_t = 0 if keys is None else len(keys)
+        capacity: Py_ssize_t = 64
+        while capacity < 2 * count:
+            capacity *= 2
+        self._allocate(capacity)
+        for position in range(count):
+            if keys[position] == 0 or self.add(keys[position]) != position:
+                raise ValueError("keys must be distinct and not zero")
+
+    def __dealloc__(self):
+        free(self.slots)
+
+    def write_keys(self, keys: uint64_t[::1]):
+        """Fill `keys[number]`."""
+        if len(keys) != self.count:
+            raise ValueError("one place for each key is needed")
+        for place in range(self.mask + 1):
+            if self.slots[place].key:
+                keys[self.slots[place].number - 1] = self.slots[place].key
+
+    def _allocate(self, capacity: Py_ssize_t) -> cython.int:
+        old_slots = self.slots
+        old_capacity: Py_ssize_t = self.mask + 1 if old_slots else 0
+        slots = cast(pointer[Slot], calloc(capacity, sizeof(Slot)))
+        if not slots:
+            raise MemoryError
+        self.slots = slots
+        self.mask = capacity - 1
+        for place in range(old_capacity):
+            if old_slots[place].key:
+                self._slot(old_slots[place].key)[0] = old_slots[place]
+        free(old_slots)
+        return 0
+
+    def _slot(self, key: uint64_t) -> pointer[Slot]:
+        """The key's slot, or the empty one that it would take. Slots hold the number plus one."""
+        place = key & self.mask
+        while self.slots[place].key != key and self.slots[place].key:
+            place = (place + 1) & self.mask
+        return address(self.slots[place])
+
+    def find(self, key: uint64_t) -> Py_ssize_t:
+        """The key's number, or -1."""
+        return self._slot(key).number - 1
+
+    def find_all(
+        self, keys: pointer[cython.const[uint64_t]], count: Py_ssize_t, numbers: p_int
+    ) -> cython.void:
+        # The first loop has no branch to mispredict, so its cache misses overlap.
+        for position in range(count):
+            slot = address(self.slots[keys[position] & self.mask])
+            collides: cython.int = (slot.key != keys[position]) & (slot.key != 0)
+            numbers[position] = (slot.number & (collides - 1)) - 1 - collides
+        for position in range(count):
+            if numbers[position] == -2:
+                numbers[position] = self.find(keys[position])
+
+    def add(self, key: uint64_t) -> Py_ssize_t:
+        """The key's number. A new key gets the next one."""
+        slot = self._slot(key)
+        if slot.key:
+            return slot.number - 1
+        self.count += 1
+        slot.key = key
+        slot.number = self.count
+        if 2 * cast(uint64_t, self.count) > self.mask + 1:
+            self._allocate(2 * (self.mask + 1))
+        return self.count - 1
+
+    def clear(self) -> cython.void:
+        memset(self.slots, 0, (self.mask + 1) * sizeof(Slot))
+        self.count = 0
+
+
+# Saved models hold keys made by `mix` and `hash_bytes`: changing either changes the file format.
+
+
+def mix(first: uint64_t, second: uint64_t) -> uint64_t:
+    """A hash of an ordered pair. It is never 0."""
+    value: uint64_t = (first * cast(uint64_t, 0x9E3779B97F4A7C15)) ^ second
+    value = (value ^ (value >> 32)) * cast(uint64_t, 0xD6E8FEB86659FD93)
+    return (value ^ (value >> 29)) | (cast(uint64_t, 1) << 63)
+
+
+def hash_bytes(data: p_const_char, length: Py_ssize_t, readable: Py_ssize_t) -> uint64_t:
+    """A hash of `length` bytes. It is quicker when up to 8 more are `readable`."""
+    value: uint64_t = length
+    chunk: uint64_t = 0
+    while length > 8:
+        memcpy(address(chunk), data, 8)
+        value = mix(value, chunk)
+        data += 8
+        length -= 8
+        readable -= 8
+    chunk = 0
+    if readable >= 8 and length:
+        memcpy(address(chunk), data, 8)
+        chunk &= ~cast(uint64_t, 0) >> (64 - 8 * length)
+    else:
+        memcpy(address(chunk), data, length)
+    return mix(value, chunk)
+
+
+def check_interrupt() -> cython.int:
+    """Let Ctrl-C through. Long loops call it now and then."""
+    with cython.gil:
+        PyErr_CheckSignals()
+    return 0

@@ -1,0 +1,7 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class KeyTable:
+    count: int
+    def __init__(self, keys: NDArray[np.uint64] | None = None) -> None: ...
+    def write_keys(self, keys: NDArray[np.uint64]) -> None: ...

@@ -1,0 +1,60 @@
+from tagsmith.core._memory cimport Buffer
+from tagsmith.lattice._transitions cimport Transitions
+
+
+cdef struct Candidates:
+    Py_ssize_t count
+    const int* states  # NULL for every state in order, padded to the transitions' stride
+    const float* scores
+
+
+cdef struct Pruning:
+    float slack  # keep states on paths this close to the best one
+    float reach  # skip candidates whose own score is further than this behind the best one's
+    Py_ssize_t beam  # keep at most this many states a token
+
+
+cdef struct Node:
+    int state
+    float score  # of the best path to here, relative to the column's best
+    float own  # the token's share of that
+
+
+cdef struct Memo:
+    int previous
+    int following
+    int version
+    float score
+
+
+cdef class Trellis:
+    cdef Transitions transitions
+    cdef Pruning pruning
+    cdef Py_ssize_t length, columns
+    cdef double offset
+    cdef Node* nodes
+    cdef Py_ssize_t* firsts
+    cdef int* path
+    cdef Buffer node_memory, column_memory, path_memory, scratch, memo_memory
+    cdef float* totals
+    cdef float* links
+    cdef float* near_scores
+    cdef int* near_states
+    cdef int* kept
+    cdef Memo* memos
+    cdef int version
+
+    cdef int begin(self, Py_ssize_t length, Pruning pruning) except -1 nogil
+    cdef int advance(self, Candidates candidates) except -1 nogil
+    cdef Candidates _within_reach(self, Candidates candidates) noexcept nogil
+    cdef const float* _extend(self, Candidates candidates) noexcept nogil
+    cdef Py_ssize_t _survivors(self, Candidates candidates, float best) noexcept nogil
+    cdef Py_ssize_t _narrow(self, Py_ssize_t count) noexcept nogil
+    cdef float link(self, int previous, int following) noexcept nogil
+    cdef void forget_links(self) noexcept nogil
+    cdef Py_ssize_t best_before(self, Py_ssize_t column, Py_ssize_t node) noexcept nogil
+    cdef void trace(self) noexcept nogil
+
+
+cdef float maximum(const float* values, Py_ssize_t count) noexcept nogil
+cdef Py_ssize_t position_of(const float* values, Py_ssize_t count, float value) noexcept nogil
