@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tagsmith.core.build import require_fresh_build
 
 if TYPE_CHECKING:
+    from tagsmith.api import tokenize as tokenize
     from tagsmith.core.errors import TagsmithError as TagsmithError
     from tagsmith.core.metrics import score as score
     from tagsmith.core.sentence import Sentence as Sentence
@@ -19,6 +20,7 @@ _HOMES = {
     "Sentence": "core.sentence",
     "TagsmithError": "core.errors",
     "score": "core.metrics",
+    "tokenize": "api",
 }
 __all__ = list(_HOMES)
 

@@ -7,3 +7,4 @@ MAX_TAGS = 30_000
 MAX_TREE_DEPTH = 1_000
 MAX_NBEST = 10_000
 MAX_MODEL_BYTES = 1 << 32
+MAX_TEXT_SENTENCE_TOKENS = 10_000  # not refused: raw text with no sentence end is cut here

@@ -2,7 +2,8 @@
 
 from tagsmith.english.lexicons import Lexicon
 from tagsmith.english.penn import RULE_TAGS, PennTag, rule_tag
+from tagsmith.english.splitting import tokenizer
 
-__all__ = ["RULE_TAGS", "PennTag", "lexicon", "rule_tag"]
+__all__ = ["RULE_TAGS", "PennTag", "lexicon", "rule_tag", "tokenizer"]
 
 lexicon = Lexicon()

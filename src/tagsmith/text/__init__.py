@@ -1,1 +1,7 @@
-"""Raw text to tokens and sentences, and the surface classes of tokens."""
+"""Raw text: the tokenizer, the sentence splitter, and what a token's spelling gives away."""
+
+from tagsmith.text.conventions import Conventions
+from tagsmith.text.custom import Splitter, split_with
+from tagsmith.text.tokenizer import Tokenizer, Tokens
+
+__all__ = ["Conventions", "Splitter", "Tokenizer", "Tokens", "split_with"]
