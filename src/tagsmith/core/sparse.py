@@ -28,6 +28,12 @@ class Sparse(NamedTuple):
         return cls(bounds, (places & 0xFFFFFFFF).astype(np.int32), sums)
 
     @classmethod
+    def stacked(cls, triples: Iterable[Sequence[NDArray[Any]]], row_count: int) -> "Sparse":
+        """The sum of several (rows, columns, values)."""
+        rows, columns, values = map(np.concatenate, zip(*triples, strict=True))
+        return cls.from_triples(rows, columns, values, row_count)
+
+    @classmethod
     def from_dense(cls, matrix: NDArray[Any]) -> "Sparse":
         rows, columns = np.nonzero(matrix)
         return cls.from_triples(rows, columns, matrix[rows, columns], len(matrix))

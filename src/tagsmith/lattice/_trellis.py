@@ -122,7 +122,7 @@ class Trellis:
             else:
                 for place in range(count):
                     totals[place] = max(totals[place], node.score + row[place])
-        own = candidates.scores
+        own: p_const_float = candidates.scores
         if self.columns == self.length:
             for place in range(count):
                 state: cython.int = candidates.states[place] if candidates.states else place
