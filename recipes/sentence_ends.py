@@ -16,9 +16,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
-from tagsmith.english.splitting import CONVENTIONS, SENTENCE_MODEL_FILE
 from tagsmith.text._sentences import FEATURE_COUNT, WEIGHT_COUNT, examples
 from tagsmith.text._words import find_words
+from tagsmith.text.default import CONVENTIONS, SENTENCE_MODEL_FILE
 
 rebuild = runpy.run_path(Path(__file__).parents[1] / "benchmarks" / "tokenization.py")["rebuild"]
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from tagsmith.core.build import require_fresh_build
 
 if TYPE_CHECKING:
-    from tagsmith.api import tokenize as tokenize
     from tagsmith.core.errors import TagsmithError as TagsmithError
     from tagsmith.core.metrics import score as score
     from tagsmith.core.sentence import Sentence as Sentence
+    from tagsmith.text import tokenize as tokenize
 
 require_fresh_build()
 
@@ -20,7 +20,7 @@ _HOMES = {
     "Sentence": "core.sentence",
     "TagsmithError": "core.errors",
     "score": "core.metrics",
-    "tokenize": "api",
+    "tokenize": "text",
 }
 __all__ = list(_HOMES)
 

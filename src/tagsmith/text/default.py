@@ -1,4 +1,4 @@
-"""How the English Web Treebank and GUM split text, and the tokenizer that follows them."""
+"""The default tokenizer, which splits text as the English Web Treebank and GUM do."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -6,9 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tagsmith.text import Conventions, Tokenizer
+from tagsmith.core.sentence import Sentence
+from tagsmith.text.conventions import Conventions
+from tagsmith.text.custom import Splitter, split_with
+from tagsmith.text.tokenizer import Tokenizer
 
-SENTENCE_MODEL_FILE = Path(__file__).with_name("data") / "sentence-ends.int8"
+SENTENCE_MODEL_FILE = Path(__file__).with_name("sentence-ends.int8")
 
 CONVENTIONS = Conventions(
     leaders="""
@@ -56,8 +59,23 @@ CONVENTIONS = Conventions(
 )
 
 
-def tokenizer(abbreviations: Iterable[str] = ()) -> Tokenizer:
-    """The default tokenizer. Further `abbreviations` stay whole and never end a sentence."""
+def tokenize(
+    text: str, *, abbreviations: Iterable[str] = (), tokenizer: Splitter | None = None
+) -> list[Sentence]:
+    """Split text into sentences, each word of which is `text[start:end]` for its offsets.
+
+    `abbreviations` keep their period and never end a sentence. `tokenizer` is a function of your
+    own to use instead, which returns `Sentence`s or lists of words.
+    """
+    if tokenizer is None:
+        return default_tokenizer(abbreviations)(text)
+    if abbreviations:
+        raise ValueError("abbreviations are for the built-in tokenizer; give them to your own")
+    return split_with(tokenizer, text)
+
+
+def default_tokenizer(abbreviations: Iterable[str] = ()) -> Tokenizer:
+    """The tokenizer of `tokenize`. Further `abbreviations` stay whole and never end a sentence."""
     if isinstance(abbreviations, str):
         raise TypeError("abbreviations is a list of strings, such as ['approx.']")
     return _tokenizer(frozenset(abbreviations))
