@@ -100,7 +100,7 @@ def test_what_a_model_adds(show):
         PREDICTED,
         known=np.array([word != "fly" for words in WORDS for word in words]),
         calibration=Calibration(Reliability.of([0.5, 0.95], [False, True]), None),
-        history=[{"epoch": epoch, "loss": 1 / epoch, "score": None} for epoch in (1, 2, 3)],
+        history=[{"epoch": epoch, "loss": 1 / epoch, "dev": None} for epoch in (1, 2, 3)],
     )
     assert texts(page, "#vocabulary .bar b") == ["66.67", "0.00"]
     assert page.locator("#calibration-tokens circle").count() == 2

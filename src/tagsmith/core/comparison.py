@@ -41,7 +41,7 @@ class Comparison:
         predicted: Iterable[Sequence[Tag]],
         *,
         strict: bool = False,
-        scheme: Scheme | None = None,
+        scheme: str | None = None,
     ) -> None:
         gold, predicted = list(gold), list(predicted)
         self.bounds = _shared_bounds(gold, predicted)
@@ -63,8 +63,8 @@ class Comparison:
                 self.gold[token] = self.predicted[token]
         self.right: NDArray[np.bool_] = self.scored & (self.gold == self.predicted)
         self.wrong = self.scored & ~self.right
-        self._strict = strict
-        self._scheme = scheme
+        self._strict = strict or scheme is not None
+        self._scheme = Scheme.parse(scheme) if scheme else None
 
     def per_sentence(self, marked: NDArray[np.bool_]) -> NDArray[np.int64]:
         """How many tokens of each sentence are marked."""

@@ -40,6 +40,10 @@ class Tally(NamedTuple):
     def errors(self) -> int:
         return self.total - self.correct
 
+    @property
+    def error_rate(self) -> float:
+        return ratio(self.errors, self.total)
+
     def as_dict(self) -> dict[str, float]:
         return {"accuracy": self.accuracy, **self._asdict()}
 
@@ -131,7 +135,7 @@ class Scores:
             "f1": self.f1,
             "tokens": self.tokens.total,
             "errors": self.tokens.errors,
-            "error_rate": ratio(self.tokens.errors, self.tokens.total),
+            "error_rate": self.tokens.error_rate,
             "sentences": self.sentences.total,
             "sentence_accuracy": self.sentence_accuracy,
             "known": self.known and self.known.as_dict(),
@@ -199,10 +203,10 @@ def score(
     """Score one list of predicted tags for each list of gold tags.
 
     Spans are counted as conlleval does. With `strict`, a span counts only if it is well formed in
-    `scheme`, by default the gold's. A gold None is not scored; any tag of a frozenset is right.
+    the gold's scheme; `scheme` does the same for the one it names. A gold None is not scored, and
+    any tag of a gold frozenset is right.
     """
-    parsed = Scheme.parse(scheme) if scheme else None
-    return count_scores(Comparison(gold, predicted, strict=strict, scheme=parsed))
+    return count_scores(Comparison(gold, predicted, strict=strict, scheme=scheme))
 
 
 def count_scores(comparison: Comparison) -> Scores:
