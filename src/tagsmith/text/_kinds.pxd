@@ -2,6 +2,7 @@
 
 ctypedef const unsigned char* Bytes
 ctypedef Py_ssize_t Index
+ctypedef unsigned long long Hash
 
 cdef struct Cluster:
     unsigned int code
@@ -67,7 +68,7 @@ cdef enum:  # what the word table says of a word, besides COMMON
 cdef struct Text:
     Bytes data
     Index length
-    const unsigned long long* table
+    const Hash* table
     Index mask
     unsigned char[256] kinds  # of ASCII characters; 0 for other bytes
 

@@ -90,10 +90,9 @@ def read_marks(text: Source, start: Index, first: Cluster, previous: cython.int)
     if face:
         return Piece(k.EMOTICON, face)
     shape: cython.int = mark_shape(first.code)
-    is_dot: cython.bint = first.code == ord(".")
-    if is_dot and k.INITIAL <= previous <= k.ABBREVIATION:
-        if not data[start + 1] == ord(".") == data[start + 2]:
-            return Piece(k.STOP, first.end)
+    abbreviates: cython.bint = first.code == ord(".") and k.INITIAL <= previous <= k.ABBREVIATION
+    if abbreviates and not data[start + 1] == ord(".") == data[start + 2]:
+        return Piece(k.STOP, first.end)
     end: Index = first.end
     if shape == k.QUOTE and data[start] in b"'`":
         return Piece(shape, end + (data[end] == data[start] and is_alone(data, end)))

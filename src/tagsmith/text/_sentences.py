@@ -142,9 +142,9 @@ def describe(tokens: Source, first: Index, at: Index, features: cython.p_ushort)
         mark -= 1
     mark_shape: cython.int = keys[mark] & k.SHAPE
     word: Key = keys[mark - 1] if mark > first else 0
-    if mark_shape == k.STOP and not keys[mark] & k.SPACED:
-        if word & k.SHAPE == k.LEADER or (word & k.SHAPE == k.BEFORE_NUMBER and shape == k.NUMBER):
-            return False
+    dotted: cython.int = word & k.SHAPE if keys[mark] & (k.SHAPE | k.SPACED) == k.STOP else 0
+    if dotted == k.LEADER or (dotted == k.BEFORE_NUMBER and shape == k.NUMBER):
+        return False
     if not keys[at] & k.SPACED:
         if mark_shape < k.ELLIPSIS or mark < at - 1 or shape > k.ABBREVIATION:
             return False

@@ -1,11 +1,6 @@
-from collections.abc import Mapping
-
 import numpy as np
 from numpy.typing import NDArray
 
-ROLES: dict[str, int]
-
-def word_table(roles: Mapping[bytes, int]) -> NDArray[np.uint64]: ...
 def find_words(
     data: bytes, table: NDArray[np.uint64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint32]]: ...

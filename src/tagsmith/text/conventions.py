@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagsmith.text._words import ROLES, word_table
+from tagsmith.text._spellings import ROLES, word_table
 
 
 class Conventions(NamedTuple):
