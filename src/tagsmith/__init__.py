@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tagsmith.core.build import require_fresh_build
 
 if TYPE_CHECKING:
+    from tagsmith.api import read as read
     from tagsmith.core.errors import TagsmithError as TagsmithError
     from tagsmith.core.metrics import score as score
     from tagsmith.core.sentence import Sentence as Sentence
@@ -19,6 +20,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "Sentence": "core.sentence",
     "TagsmithError": "core.errors",
+    "read": "api",
     "score": "core.metrics",
     "tokenize": "text",
 }

@@ -1,0 +1,152 @@
+"""What every format's reader gives: blocks of whole sentences, held as flat arrays."""
+
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import ClassVar
+
+import numpy as np
+
+from tagsmith.core._batch import unpack
+from tagsmith.core.batch import Strings
+from tagsmith.core.errors import InputError
+from tagsmith.core.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_BYTES
+from tagsmith.core.sentence import Column, Sentence, Tag
+from tagsmith.formats.options import ReadOptions
+from tagsmith.formats.source import Chunk
+from tagsmith.formats.strings import Flags, Integers
+from tagsmith.formats.tags import Layer
+
+_LAST_BLANK_LINE = re.compile(rb"(?s:.*)\n[ \t\r]*\n")
+
+
+def parts_of(column: Column) -> list[str]:
+    return str(column).split("+")
+
+
+def after_last_line(data: bytes) -> int:
+    return data.rfind(b"\n") + 1
+
+
+def after_last_blank_line(data: bytes) -> int:
+    found = _LAST_BLANK_LINE.match(data)
+    return found.end() if found else 0
+
+
+class Reader:
+    """Reads one file. It learns the file's layout from its head, and then never changes."""
+
+    format: ClassVar[str]
+    tagged_format: ClassVar[str | None] = None  # what it becomes with tags, if it has no room
+    column: str | None = None  # the column that tags come from
+    has_documents = False
+
+    def __init__(self, head: Chunk, options: ReadOptions) -> None:
+        self.file = head.file
+        self.options = options
+        tag_map = options.tag_map
+        self.tag_map = tag_map if isinstance(tag_map, Mapping) else {}
+
+    def cut(self, data: bytes) -> int:
+        """The last place in `data` where a sentence is sure to end, or 0."""
+        return after_last_line(data)
+
+    def scan(self, chunk: Chunk) -> "Block":
+        raise NotImplementedError
+
+    def has_column(self, column: Column) -> bool:
+        """Whether the file has this column, as something other than its words."""
+        return False
+
+    def place(self, column: str | None, tags: Sequence[Tag]) -> str | None:
+        """The column of this file that takes a model's tags; None for a new one."""
+        return None
+
+    def notes(self) -> list[str]:
+        """What was found out about the file beyond its format, for the user to check."""
+        return []
+
+
+class Block:
+    """Sentence `s` is tokens `bounds[s]` up to `bounds[s + 1]`.
+
+    `opens_document[s]` marks a document's first sentence. It has one entry more, for a marker
+    that follows the last sentence. Formats without markers give `document_names[s]` instead.
+    """
+
+    document_names: Sequence[Hashable] = ()
+
+    def __init__(self, reader: Reader, chunk: Chunk, words: Strings, bounds: Integers) -> None:
+        self.reader = reader
+        self.chunk = chunk
+        self.words = words
+        self.bounds = bounds
+        self.opens_document: Flags = np.zeros(len(bounds), bool)
+        self.problems: list[InputError] = []
+
+    def __len__(self) -> int:
+        """The number of tokens."""
+        return len(self.words.starts)
+
+    def error(self, cause: str, token: int) -> InputError:
+        return self.chunk.error(cause, int(self.words.starts[token]))
+
+    def oversized(self) -> Iterator[InputError]:
+        for token in np.flatnonzero(self.words.ends - self.words.starts > MAX_TOKEN_BYTES).tolist():
+            yield self.error(
+                f"a token is longer than the limit of {MAX_TOKEN_BYTES:,} bytes", token
+            )
+        for token in self.bounds[:-1][np.diff(self.bounds) > MAX_SENTENCE_TOKENS].tolist():
+            cause = f"a sentence is longer than the limit of {MAX_SENTENCE_TOKENS:,} tokens"
+            yield self.error(cause, token)
+
+    def tags(self) -> list[Tag]:
+        """Each token's tag."""
+        return [None] * len(self)
+
+    def column(self, column: Column) -> Strings:
+        """Each token's cell in a column; `KeyError` if there is no such column."""
+        raise KeyError(column)
+
+    def glued(self) -> Flags:
+        """Which tokens have no space after them."""
+        return np.zeros(len(self), bool)
+
+    def paragraphs(self) -> Flags:
+        """Which sentences open a paragraph."""
+        return np.zeros(len(self.bounds) - 1, bool)
+
+    def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
+        """The block's sentences; `documents[s]` is the document of each."""
+        tags, bounds = self.tags(), self.bounds.tolist()
+        return [
+            Sentence(words, tags[start : start + len(words)], document=document)
+            for words, start, document in zip(
+                unpack(self.words, self.bounds), bounds, documents, strict=False
+            )
+        ]
+
+    def texts(self) -> Sequence[str | None]:
+        """The raw text of each sentence, where the file gives it apart from the words."""
+        return [None] * (len(self.bounds) - 1)
+
+    def rewritten(self, layers: Sequence[Layer]) -> bytes | None:
+        """The block's own bytes with these tags in them, if the format has a place for them."""
+        return None
+
+
+class DocumentCounter:
+    """Numbers the documents of a file's blocks, taken in order. 0 stands for no document."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._current = int(reader.has_documents)
+        self._name: Hashable = None
+
+    def number(self, block: Block) -> Integers:
+        opens, names = block.opens_document, block.document_names
+        if names:
+            opens[:-1] = [name != before for before, name in pairwise([self._name, *names])]
+            self._name = names[-1]
+        numbers = self._current + np.cumsum(opens, dtype=np.int64)
+        self._current = int(numbers[-1])
+        return numbers[:-1] * [name is not None for name in names] if names else numbers[:-1]

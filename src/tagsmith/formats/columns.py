@@ -1,0 +1,297 @@
+"""Column files: one token a row, with tabs, spaces, commas or semicolons between the cells."""
+
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from tagsmith.core._batch import unpack
+from tagsmith.core.batch import Strings
+from tagsmith.core.errors import InputError
+from tagsmith.core.sentence import Column, Sentence, Tag
+from tagsmith.formats.block import Block, Reader, after_last_line, parts_of
+from tagsmith.formats.layout import Layout, find_layout, numbered_openings
+from tagsmith.formats.options import ReadOptions
+from tagsmith.formats.source import Chunk
+from tagsmith.formats.strings import bounds_of, choose, edit, encode, join, splice, texts_of
+from tagsmith.formats.table import SPACES, Dialect
+from tagsmith.formats.tags import BLANK, Layer, TagParser, split_joined
+
+Edit = tuple[Strings, list[Strings | str]]
+
+LAST_COLUMN = "-1"
+
+# In the order of the kinds of fault in `_scan`.
+_FAULTS = (
+    "has {value} column{s}, {width} expected",
+    "a quotation mark is never closed",
+    "the row does not start with a word's ID; {value} expected",
+    "the ID should be {value}; a word or a blank line is missing",
+    "word {value} is missing from this range",
+)
+_SEPARATOR_NAMES = {"\t": "tabs", SPACES: "spaces", ",": "commas", ";": "semicolons"}
+
+
+class ColumnsReader(Reader):
+    format = "columns"
+
+    def __init__(self, head: Chunk, options: ReadOptions) -> None:
+        super().__init__(head, options)
+        self.layout = self._find_layout(head)
+        self.column = self._tag_column()
+        self.has_documents = b"-DOCSTART-" in head.data or b"# newdoc" in head.data
+        self.parser = TagParser(
+            self.tag_map,
+            alternatives=bool(options.alternatives) and "+" not in (self.column or ""),
+            blank_is_tag=self.column == "feats",
+        )
+        padding = re.escape(encode(self.layout.dialect.separator))
+        self._last_blank_row = re.compile(rb"(?s:.*)\n[ \t\r%s]*\n" % padding)
+
+    def _find_layout(self, head: Chunk) -> Layout:
+        return find_layout(head, self.options)
+
+    def _tag_column(self) -> str | None:
+        column, preferred = self.options.column, self.options.preferred_column
+        if column is None:
+            return preferred if preferred and self.has_column(preferred) else self.default_column()
+        try:
+            indices = [self.index(part) for part in parts_of(column)]
+        except KeyError as error:
+            raise self.layout.missing(error.args[0], self.file) from None
+        if self.layout.word in indices:
+            cause = f"column {column} holds the words, not tags; columns count from 0"
+            raise InputError(cause, self.file)
+        return "+".join(self.canonical(part) for part in parts_of(column))
+
+    def default_column(self) -> str | None:
+        index = self.layout.default_tag_column()
+        if index is None:
+            return None
+        return LAST_COLUMN if index == self.layout.width - 1 else str(index)
+
+    def canonical(self, part: str) -> str:
+        """The name under which a model remembers a column."""
+        return part.strip()
+
+    def index(self, part: str) -> int:
+        return self.layout.index(part)
+
+    def has_column(self, column: Column) -> bool:
+        layout = self.layout
+        try:
+            indices = {self.index(part) for part in parts_of(column)}
+        except KeyError:
+            return False
+        if column == LAST_COLUMN and self.default_column() != LAST_COLUMN:
+            return False
+        return not indices & {layout.word, layout.token_number, *layout.sentence_numbers}
+
+    def place(self, column: str | None, tags: Sequence[Tag]) -> str | None:
+        if column and self.has_column(column):
+            return column
+        if column and all(
+            part.isdigit() and int(part) >= self.layout.width for part in parts_of(column)
+        ):
+            return None
+        return self.default_column()
+
+    def cut(self, data: bytes) -> int:
+        found = self._last_blank_row.match(data)
+        if found and self.layout.blank_rows_divide:
+            return found.end()
+        if not self.layout.sentence_numbers and self.layout.token_number is None:
+            return 0
+        edges = self.scan(Chunk.of(data[: after_last_line(data)], self.file)).edges
+        return int(edges[-2]) if len(edges) > 1 else 0
+
+    def scan(self, chunk: Chunk) -> "ColumnsBlock":
+        return ColumnsBlock(self, chunk)
+
+    def notes(self) -> list[str]:
+        layout = self.layout
+        separator = layout.dialect.separator
+        notes = [f"separated by {_SEPARATOR_NAMES.get(separator, separator)}"]
+        notes += [f"title {title.strip(separator)!r}" for title in layout.titles]
+        notes += ["a header row"] if layout.header else []
+        notes += [f"sentence numbers in column {index}" for index in layout.sentence_numbers]
+        return notes + ([f"words in column {layout.word}"] if layout.word else [])
+
+
+class ColumnsBlock(Block):
+    """Sentence `s`, with the comments above it, is the bytes `edges[s]` up to `edges[s + 1]`."""
+
+    reader: ColumnsReader
+
+    def __init__(self, reader: ColumnsReader, chunk: Chunk) -> None:
+        self.layout = layout = reader.layout
+        self.rows, sentences, faults = layout.scan(chunk, gaps=reader.options.gaps)
+        bounds, self.edges, documents = sentences.T.copy()
+        if layout.sentence_numbers or layout.token_number is not None:
+            bounds, documents = self._renumber(bounds, documents)
+        super().__init__(reader, chunk, layout.cells(self.rows, layout.word), bounds)
+        self.opens_document = documents.astype(bool)
+        self.problems = [self._fault(*fault) for fault in faults.tolist()]
+        self._texts: dict[Column, list[str]] = {}
+
+    def _renumber(self, bounds: Any, documents: Any) -> tuple[Any, Any]:
+        """Divide the sentences as the file's numbering does."""
+        opens = numbered_openings(self.layout, self.rows)
+        opens[bounds[:-1][documents[:-1].astype(bool) | self.layout.blank_rows_divide]] = True
+        renumbered = bounds_of(opens)
+        edges = np.append(self.rows.starts, 0)
+        edges[bounds] = self.edges
+        self.edges = edges[renumbered]
+        return renumbered, np.isin(renumbered, bounds[documents.astype(bool)])
+
+    def _fault(self, byte: int, kind: int, value: int) -> InputError:
+        cause = _FAULTS[kind].format(value=value, s="s" * (value != 1), width=self.layout.width)
+        if kind == 0:
+            cause += f" ({ColumnsReader.notes(self.reader)[0]})"
+        return self.chunk.error(cause, byte)
+
+    def error(self, cause: str, token: int) -> InputError:
+        return self.chunk.error(cause, int(self.rows.starts[token]))
+
+    def cells(self, part: str) -> Strings:
+        return self.layout.cells(self.rows, self.reader.index(part))
+
+    def column(self, column: Column) -> Strings:
+        parts = [self.cells(part) for part in parts_of(column)]
+        if len(parts) == 1:
+            return parts[0]
+        pieces: list[Strings | str] = []
+        for part in parts:
+            pieces += [edit(part, part.starts == part.ends, lambda _: BLANK), "|"]
+        return join(pieces[:-1], len(self))
+
+    def column_texts(self, column: Column) -> list[str]:
+        if column not in self._texts:
+            self._texts[column] = texts_of(self.column(column))
+        return self._texts[column]
+
+    def tags(self) -> list[Tag]:
+        if self.reader.column is None:
+            return super().tags()
+        return list(map(self.reader.parser.__getitem__, texts_of(self.column(self.reader.column))))
+
+    def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
+        tags, bounds = self.tags(), self.bounds.tolist()
+        return [
+            Sentence(
+                words,
+                tags[bounds[number] : bounds[number + 1]],
+                columns=RowColumns(self, number),
+                document=documents[number],
+            )
+            for number, words in enumerate(unpack(self.words, self.bounds))
+        ]
+
+    def excerpt(self, sentence: int) -> bytes:
+        """The bytes of one sentence. The last one takes whatever follows it."""
+        end = self.edges[sentence + 1] if sentence + 2 < len(self.edges) else None
+        return self.chunk.data[self.edges[sentence] : end]
+
+    def rewritten(self, layers: Sequence[Layer]) -> bytes:
+        edits: dict[int, Edit] = {}
+        added: list[Strings | str] = []
+        for layer in layers:
+            if layer.column is None or not self.reader.has_column(layer.column):
+                for cells in own_columns(layer, self.layout.dialect):
+                    added += [self._gap_before_new_column(), cells]
+                continue
+            parts = parts_of(layer.column)
+            for part, texts in zip(parts, split_joined(layer.spelt(), parts), strict=True):
+                edits[self.reader.index(part)] = self._edit(part, texts, layer)
+        if self.reader.options.gaps:
+            return (
+                self._filled_out().rewritten(layers)
+                if self._has_gaps()
+                else self._spliced(edits, added)
+            )
+        return self._spliced(edits, added)
+
+    def _edit(self, part: str, texts: list[str], layer: Layer) -> Edit:
+        places = self.layout.places(self.rows, self.reader.index(part))
+        return places, [choose(escaped(texts, self.layout.dialect), layer.indices)]
+
+    def _gap_before_new_column(self) -> str:
+        separator = self.layout.dialect.separator
+        return "\t" if separator == SPACES and self.layout.width == 1 else separator
+
+    def _spliced(self, edits: Mapping[int, Edit], added: list[Strings | str]) -> bytes:
+        ordered = [edits[index] for index in sorted(edits)]
+        if not added:
+            return splice(self.chunk.data, ordered)
+        starts = ends = self.rows.ends
+        if self.layout.width == 1 and self.layout.dialect.separator != SPACES:  # an empty column
+            following = np.frombuffer(self.chunk.data + b"\n", np.uint8)[ends]
+            ends = ends + (following == ord(self.layout.dialect.separator))
+        data = splice(self.chunk.data, [*ordered, (Strings(self.chunk.data, starts, ends), added)])
+        if self.layout.header:
+            gap = self._gap_before_new_column()
+            names = [f"{gap}predicted{number or ''}" for number in range(len(added) // 2)]
+            header = re.escape(encode(self.layout.header.rstrip(gap)))
+            ending = b"(?=%s*\r*$)" % re.escape(encode(gap))
+            data = re.sub(
+                b"(?m)^" + header + ending, lambda row: row[0] + encode("".join(names)), data
+            )
+        return data
+
+    def _missing_cells(self) -> Any:
+        """How many cells each row lacks."""
+        split = self.layout.dialect.split
+        return np.array([self.layout.width - len(split(row)) for row in texts_of(self.rows)], int)
+
+    def _has_gaps(self) -> bool:
+        return bool((self._missing_cells() > 0).any())
+
+    def _filled_out(self) -> "ColumnsBlock":
+        fillings = [(self.layout.dialect.separator + BLANK) * n for n in range(self.layout.width)]
+        ends = Strings(self.chunk.data, self.rows.ends, self.rows.ends)
+        filling = choose(fillings, self._missing_cells().clip(0))
+        return self.reader.scan(Chunk.of(splice(ends.data, [(ends, [filling])]), self.chunk.file))
+
+
+class RowColumns(Mapping[Column, Sequence[str]]):
+    """A sentence's columns, cut from its block on first use."""
+
+    __slots__ = ("block", "sentence")
+
+    def __init__(self, block: ColumnsBlock, sentence: int) -> None:
+        self.block = block
+        self.sentence = sentence
+
+    def __getitem__(self, column: Column) -> list[str]:
+        bounds = self.block.bounds
+        return self.block.column_texts(column)[bounds[self.sentence] : bounds[self.sentence + 1]]
+
+    def __iter__(self) -> Iterator[Column]:
+        names = self.block.layout.names or ("",) * len(self)
+        return (name or index for index, name in enumerate(names))
+
+    def __len__(self) -> int:
+        return self.block.layout.width
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rescan, (self.block.reader, self.block.excerpt(self.sentence))
+
+
+def _rescan(reader: ColumnsReader, data: bytes) -> RowColumns:
+    return RowColumns(reader.scan(Chunk.of(data, reader.file)), 0)
+
+
+def escaped(tags: Sequence[str], dialect: Dialect) -> list[str]:
+    forbidden = "\t\r\n" + ("" if dialect.quoted else dialect.separator)
+    for tag in tags:
+        if any(character in tag for character in forbidden):
+            raise InputError(f"the tag {tag!r} would not stay in one cell; write --to jsonl")
+    return [dialect.escape(tag) for tag in tags]
+
+
+def own_columns(layer: Layer, dialect: Dialect) -> list[Strings]:
+    """New columns for a layer: as many as its tags were joined from, if those had numbers."""
+    parts = parts_of(layer.column or "")
+    columns = split_joined(layer.spelt(), parts if all(map(str.isdigit, parts)) else parts[:1])
+    return [choose(escaped(texts, dialect), layer.indices) for texts in columns]

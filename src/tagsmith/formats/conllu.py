@@ -1,0 +1,159 @@
+"""CoNLL-U: a column file with ten named columns, word IDs and `KEY=value` pairs in MISC."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagsmith.core.batch import Strings
+from tagsmith.core.sentence import Column, Tag
+from tagsmith.core.spans import OUTSIDE, are_span_tags
+from tagsmith.formats._scan import find_attribute
+from tagsmith.formats.block import parts_of
+from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit, escaped
+from tagsmith.formats.layout import Layout
+from tagsmith.formats.options import ReadOptions
+from tagsmith.formats.source import Chunk
+from tagsmith.formats.strings import Flags, choose, decode, edit, encode, equals, texts_of
+from tagsmith.formats.table import find_dialect, sample_lines
+from tagsmith.formats.tags import BLANK, Layer, plain_tags
+
+NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
+MISC = NAMES.index("misc")
+SPAN_COLUMN = "misc:NER"
+
+_UNIVERSAL_TAGS = re.compile(
+    "ADJ|AD[PV]|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X"
+)
+_TEXT_COMMENT = re.compile(rb"^# text ?= ?([^\r\n]*)", re.MULTILINE)
+
+
+def attribute_key(part: str) -> str | None:
+    """`NER` for `misc:NER`."""
+    name, _, key = part.strip().partition(":")
+    return key if name.lower() == "misc" and key else None
+
+
+def conllu_column(column: str | None, tags: Sequence[Tag]) -> str:
+    """The CoNLL-U column for tags that were learnt from `column`, perhaps of another format."""
+    parts = parts_of(column or "")
+    if all(part.lower() in NAMES[2:] or attribute_key(part) for part in parts):
+        return "+".join(parts)
+    distinct = plain_tags(tags)
+    if are_span_tags(distinct):
+        return SPAN_COLUMN
+    heads = {tag.partition("|")[0] for tag in distinct}
+    first = "upos" if all(map(_UNIVERSAL_TAGS.fullmatch, heads)) else "xpos"
+    has_features = len(parts) > 1 or any("|" in tag and "=" in tag for tag in distinct)
+    return f"{first}+feats" if has_features else first
+
+
+class ConlluReader(ColumnsReader):
+    format = "conllu"
+
+    def __init__(self, head: Chunk, options: ReadOptions) -> None:
+        super().__init__(head, options)
+        if self.column and len(parts_of(self.column)) == 1 and attribute_key(self.column):
+            self._read_absent_as_outside(head, self.column)
+
+    def _read_absent_as_outside(self, head: Chunk, column: str) -> None:
+        """Many files mark only the tokens within spans."""
+        if not any(head.encoding_errors()):
+            values = set(texts_of(self.scan(head).column(column))) - {BLANK}
+            if OUTSIDE not in values and are_span_tags(values):
+                self.parser.blank = OUTSIDE
+
+    def _find_layout(self, head: Chunk) -> Layout:
+        text = head.data[: 1 << 16].decode(errors="replace")
+        rows = [line for line in sample_lines(text) if not line.lstrip('"').startswith("#")]
+        widths = {row.rstrip("\t ").count("\t") + 1 for row in rows if re.match(r"\d+\t", row)}
+        width = max(len(NAMES), min(widths, default=0))  # `--append` adds columns
+        dialect = find_dialect(head.data.decode(errors="replace"), head.file, "\t")
+        names = NAMES + ("",) * (width - len(NAMES))
+        return Layout(dialect, width, names, word=NAMES.index("form"), conllu=True)
+
+    def default_column(self) -> str:
+        return "upos"
+
+    def canonical(self, part: str) -> str:
+        if key := attribute_key(part):
+            return f"misc:{key}"
+        return self.layout.names[self.index(part)] or str(self.index(part))
+
+    def index(self, part: str) -> int:
+        return MISC if attribute_key(part) else self.layout.index(part)
+
+    def _tag_column(self) -> str | None:
+        preferred = self.options.preferred_column
+        if self.options.column is None and preferred and re.search(r"(^|\+)-?\d", preferred):
+            return self.default_column()  # an index into some other kind of file
+        return super()._tag_column()
+
+    def has_column(self, column: Column) -> bool:
+        return super().has_column(column) and 0 not in map(self.index, parts_of(column))
+
+    def place(self, column: str | None, tags: Sequence[Tag]) -> str:
+        return conllu_column(column, tags)
+
+    def scan(self, chunk: Chunk) -> "ConlluBlock":
+        return ConlluBlock(self, chunk)
+
+    def notes(self) -> list[str]:
+        return []
+
+
+class ConlluBlock(ColumnsBlock):
+    def __init__(self, reader: ColumnsReader, chunk: Chunk) -> None:
+        super().__init__(reader, chunk)
+        for token in np.flatnonzero(self.words.starts == self.words.ends).tolist():
+            self.problems.append(self.error("the word's FORM is empty", token))
+
+    def cells(self, part: str) -> Strings:
+        cells = super().cells(part)
+        key = attribute_key(part)
+        if key is None:
+            return cells
+        starts, ends = find_attribute(cells, encode(f"{key}="))
+        absent = starts < 0
+        starts[absent], ends[absent] = len(cells.data), len(cells.data) + len(BLANK)
+        return Strings(cells.data + encode(BLANK), starts, ends)
+
+    def glued(self) -> Flags:
+        return equals(self.cells("misc:SpaceAfter"), "No")
+
+    def texts(self) -> list[str | None]:
+        data, first_rows = self.chunk.data, self.rows.starts[self.bounds[:-1]]
+        places = zip(self.edges.tolist(), first_rows.tolist(), strict=False)
+        comments = [_TEXT_COMMENT.search(data, start, end) for start, end in places]
+        return [decode(comment[1]).rstrip("\t") if comment else None for comment in comments]
+
+    def rewritten(self, layers: Sequence[Layer]) -> bytes:
+        in_misc = [n for n, layer in enumerate(layers) if "misc:" in (layer.column or "")]
+        if len(in_misc) < 2:
+            return super().rewritten(layers)
+        # Where the second key goes depends on the first.
+        data = super().rewritten(layers[: in_misc[1]])
+        return self.reader.scan(Chunk.of(data, self.chunk.file)).rewritten(layers[in_misc[1] :])
+
+    def _edit(self, part: str, texts: list[str], layer: Layer) -> Edit:
+        key = attribute_key(part)
+        if key is None:
+            return super()._edit(part, texts, layer)
+        places = self.layout.places(self.rows, MISC)
+        if self.layout.dialect.quoted:  # stay within the quotation marks
+            quoted = np.frombuffer(places.data + b" ", np.uint8)[places.starts] == ord('"')
+            places = Strings(places.data, places.starts + quoted, places.ends - quoted)
+        starts, ends = find_attribute(places, encode(f"{key}="))
+        absent = starts < 0
+        unused = equals(places, BLANK) | (places.starts == places.ends)
+        annotated = np.array([text != BLANK for text in texts], bool).take(layer.indices)
+        starts[absent] = np.where(unused & annotated, places.starts, places.ends)[absent]
+        ends[absent] = places.ends[absent]
+        values = choose(attribute_values(texts, self.layout), layer.indices)
+        values = edit(values, absent & ~annotated, lambda _: "")
+        keys = choose(["", f"|{key}=", f"{key}="], (absent & annotated) * (1 + unused))
+        return Strings(places.data, starts, ends), [keys, values]
+
+
+def attribute_values(tags: Sequence[str], layout: Layout) -> list[str]:
+    return escaped(tags, layout.dialect._replace(separator="|", quoted=False))

@@ -1,0 +1,198 @@
+"""Files and folders as a stream of sentences."""
+
+import os
+import re
+import shutil
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from tagsmith.core.errors import InputError
+from tagsmith.core.output import StrPath
+from tagsmith.core.sentence import Sentence
+from tagsmith.formats.block import (
+    Block,
+    DocumentCounter,
+    Reader,
+    after_last_blank_line,
+    after_last_line,
+)
+from tagsmith.formats.detect import detect_format, format_of_name
+from tagsmith.formats.options import ReadOptions
+from tagsmith.formats.source import (
+    STANDARD_INPUT,
+    Chunk,
+    Source,
+    compressed,
+    is_pipe,
+    open_input,
+    suffix_of,
+)
+from tagsmith.formats.tags import load_tag_map
+
+# Each is imported when a file needs it.
+_READERS = {
+    "text": "text.TextReader",
+    "lines": "text.LinesReader",
+    "conllu": "conllu.ConlluReader",
+    "columns": "columns.ColumnsReader",
+    "slashed": "slashed.SlashedReader",
+    "trees": "trees.TreesReader",
+    "jsonl": "jsonl.JsonlReader",
+}
+_READ_BY_LINE = ("lines", "jsonl", "slashed", "trees")
+_ABOUT_THE_CORPUS = re.compile(
+    r"(readme|licen[cs]e|copying|contents|contributing|changelog|citation)([._-].*)?"
+    r"|cats\.txt|thumbs\.db|desktop\.ini|__macosx|[.~].*|.*(~|\.bak)",
+    re.IGNORECASE,
+)
+_NOT_TEXT = {".tar", ".tgz", ".zip", ".pdf", ".model", ".xlsx", ".xls", ".ods", ".docx"}
+
+
+class Input(NamedTuple):
+    """An open file and the reader made for it."""
+
+    source: Source
+    reader: Reader
+
+    def chunks(self) -> Iterator[Chunk]:
+        by_line = self.source.is_terminal and self.reader.format == "text"
+        return self.source.chunks(after_last_line if by_line else self.reader.cut)
+
+    def scan(self, chunk: Chunk) -> Block:
+        """The chunk's block, or its first problem as an error. Threads may call this."""
+        for error in chunk.encoding_errors():
+            raise error
+        block = self.reader.scan(chunk)
+        if problems := [*block.problems, *block.oversized()]:
+            raise min(problems, key=lambda problem: problem.line or 0)
+        return block
+
+
+class Corpus:
+    """The sentences of files and folders, read afresh on each iteration."""
+
+    def __init__(self, paths: StrPath | Iterable[StrPath], options: ReadOptions) -> None:
+        given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        self.paths = [os.fspath(path) for path in given]
+        for path in self.paths:
+            if path != STANDARD_INPUT and not os.path.exists(path):
+                raise InputError("there is no such file or folder", path)
+        if isinstance(options.tag_map, str | os.PathLike):
+            options = replace(options, tag_map=load_tag_map(options.tag_map))
+        self.options = options
+        self.passed_over: list[str] = []  # files in folders that are not part of the corpus
+        self._copies: dict[str, IO[bytes]] = {}
+
+    @cached_property
+    def files(self) -> list[str]:
+        return [
+            file
+            for path in self.paths
+            for file in (self._files_in(path) if os.path.isdir(path) else [path])
+        ]
+
+    @cached_property
+    def first_reader(self) -> Reader:
+        if not self.files:
+            raise InputError("no file was given")
+        with self.open(self.files[0]) as opened:
+            return opened.reader
+
+    @property
+    def format(self) -> str:
+        return self.first_reader.format
+
+    @property
+    def column(self) -> str | None:
+        """The column that tags come from. In a column file, `-1` is the last."""
+        return self.first_reader.column
+
+    def __iter__(self) -> Iterator[Sentence]:
+        for file in self.files:
+            with self.open(file) as opened:
+                counter = DocumentCounter(opened.reader)
+                for block in map(opened.scan, opened.chunks()):
+                    yield from block.sentences(_documents(block, counter))
+
+    def __repr__(self) -> str:
+        return f"Corpus({self.paths!r})"
+
+    @contextmanager
+    def open(self, path: str, *, once: bool = False) -> Iterator[Input]:
+        """Open one of `files`. A pipe that is needed only `once` is read as its data comes."""
+        if suffix_of(path) in _NOT_TEXT and not self.options.format:
+            raise InputError("this is not a text file; unpack it, or save it as text or CSV", path)
+        with self._source(path, once=once) as source:
+            source.extend_head(lambda head: self._is_enough(source, head))
+            format = self.options.format or detect_format(source.name, source.head, self.options)
+            if 4 * source.head.count(0, 0, 400) > len(source.head[:400]) > 8:
+                cause = "this is not UTF-8 text; name its encoding, as in --encoding utf-16"
+                raise InputError(cause, source.name, 1)
+            whole_lines = (
+                source.head if source.ended else source.head[: source.head.rfind(b"\n") + 1]
+            )
+            module, _, name = _READERS[format].partition(".")
+            kind = getattr(import_module(f"tagsmith.formats.{module}"), name)
+            yield Input(source, kind(Chunk.of(whole_lines, source.name), self.options))
+
+    def _is_enough(self, source: Source, head: bytes) -> bool:
+        """Whether to stop waiting for a pipe and settle its format."""
+        if not head.strip() or not source.is_paused:
+            return False
+        format = self.options.format or detect_format(source.name, head, self.options)
+        by_line = format in _READ_BY_LINE or (source.is_terminal and format == "text")
+        rows = re.sub(rb"(?m)^-DOCSTART-.*", b"", head).lstrip()
+        return by_line or after_last_blank_line(rows) > 0
+
+    @contextmanager
+    def _source(self, path: str, *, once: bool = False) -> Iterator[Source]:
+        with ExitStack() as stack:
+            copy = self._copies.get(path)
+            raw = stack.enter_context(open_input(copy.name if copy else path))
+            live = is_pipe(raw)
+            if not once and not copy and (live or path == STANDARD_INPUT):
+                raw, live = stack.enter_context(open_input(self._keep_copy(path, raw))), False
+            stream = stack.enter_context(compressed(raw, path, "rb"))
+            name = "standard input" if path == STANDARD_INPUT else path
+            yield Source(name, stream, self.options, live=live and stream is raw)
+
+    def _keep_copy(self, path: str, pipe: IO[bytes]) -> str:
+        """A pipe can be read only once, so it goes to a file that lives as long as the corpus."""
+        import tempfile
+
+        copy = self._copies[path] = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        shutil.copyfileobj(pipe, copy)
+        copy.flush()
+        return copy.name
+
+    def _files_in(self, folder: str) -> list[str]:
+        """A folder's corpus files, sorted: no README, and no raw text beside tagged text."""
+        found = sorted(path for path in Path(folder).rglob("*") if path.is_file())
+        files = [
+            str(path)
+            for path in found
+            if not any(map(_ABOUT_THE_CORPUS.fullmatch, path.relative_to(folder).parts))
+            and suffix_of(path.name) not in _NOT_TEXT
+        ]
+        if self.options.format not in ("text", "lines"):
+            files = list(filter(self._is_annotated, files)) or files
+        if not files:
+            raise InputError("the folder holds no corpus files", folder)
+        self.passed_over += sorted({*map(str, found)} - {*files})
+        return files
+
+    def _is_annotated(self, path: str) -> bool:
+        if format_of_name(path):
+            return True
+        with self._source(path) as source:
+            return detect_format(path, source.head, self.options) != "text"
+
+
+def _documents(block: Block, counter: DocumentCounter) -> list[Hashable]:
+    file = block.chunk.file
+    return [(file, number) if number else None for number in counter.number(block).tolist()]

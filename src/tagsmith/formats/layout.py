@@ -1,0 +1,286 @@
+"""Finds out, from the head of a column file, what its rows and columns are."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from tagsmith.core.batch import Strings
+from tagsmith.core.errors import InputError
+from tagsmith.core.sentence import Column
+from tagsmith.formats._scan import cut_column, scan_rows
+from tagsmith.formats.options import ReadOptions
+from tagsmith.formats.source import Chunk, suffix_of
+from tagsmith.formats.strings import Flags, Integers, edit, encode, holds, texts_of
+from tagsmith.formats.table import SPACES, Dialect, find_dialect, sample_lines, usual_width
+
+_WORD_NAME = re.compile(r"(word|token|form|word ?form|text|orth|surface|wort|mot|palabra|woord)s?")
+_TAG_NAME = re.compile(
+    r"(\w+[ -])?(tag|label)s?|[ux]?pos(tag)?|ner?|chunk|entity|class|category|iob2?|bio|gold"
+    r"|predicted|prediction|annotation|part[ -]of[ -]speech|feats|morph\w*|lemma|wortart"
+)
+_SENTENCE_NAME = re.compile(
+    r"(sent(ence)?|satz)[ .-]?(id|idx|index|no\.?|nr\.?|num(ber)?|#)?|s ?id"
+)
+_OTHER_NAME = re.compile(
+    r"(note|comment|remark|lemma|source|annotator|(\w+ )?id|index|start|end)s?|"
+)
+_NUMBERING = re.compile(r"[^\s,]{0,40}?(: | )?\d+")
+_HEADER_WITHIN = 8  # rows
+
+
+@dataclass(frozen=True)
+class Layout:
+    dialect: Dialect
+    width: int
+    names: tuple[str, ...] = ()
+    header: str | None = None  # the header row as it stands in the file
+    titles: tuple[str, ...] = ()
+    word: int = 0
+    sentence_numbers: tuple[int, ...] = ()  # columns that change with the sentence
+    token_number: int | None = None  # a column that counts tokens
+    blank_rows_divide: bool = True
+    conllu: bool = False
+
+    def scan(self, chunk: Chunk, *, gaps: bool) -> tuple[Strings, Integers, Integers]:
+        """The chunk's rows, with its sentences and faults as `scan_rows` gives them."""
+        headings = "".join(f"{line}\n" for line in (*self.titles, self.header) if line)
+        separator, quoted = ord(self.dialect.separator), self.dialect.quoted
+        starts, ends, sentences, faults = scan_rows(
+            chunk.data,
+            chunk.newlines,
+            separator,
+            quoted,
+            self.width,
+            self.conllu,
+            gaps,
+            encode(headings),
+        )
+        return Strings(chunk.data, starts, ends), sentences, faults
+
+    def places(self, rows: Strings, index: int) -> Strings:
+        """A column's cells as they stand in the file."""
+        return cut_column(rows, index, ord(self.dialect.separator), self.dialect.quoted)
+
+    def cells(self, rows: Strings, index: int) -> Strings:
+        cells = self.places(rows, index)
+        if self.dialect.quoted:
+            return edit(cells, holds(cells, "\"'"), self.dialect.unescape)
+        return cells
+
+    def index(self, column: Column) -> int:
+        """The index of a column that is given by its name or index; `KeyError` if there is none."""
+        name = str(column).strip()
+        if re.fullmatch(r"-?[0-9]{1,9}", name):
+            if -self.width <= int(name) < self.width:
+                return int(name) % self.width
+        elif name and _plain(name) in (names := [_plain(each) for each in self.names]):
+            return names.index(_plain(name))
+        raise KeyError(column)
+
+    def missing(self, column: Column, file: str) -> InputError:
+        known = ", ".join(filter(None, self.names)) or f"numbered from 0 to {self.width - 1}"
+        return InputError(f"there is no column {column}; the columns are {known}", file)
+
+    def default_tag_column(self) -> int | None:
+        """The last column, passing over those that are known not to hold tags."""
+        taken = (self.word, self.token_number, *self.sentence_numbers)
+        free = [index for index in range(self.width) if index not in taken]
+        likely = [
+            i for i in free if not (self.names and _OTHER_NAME.fullmatch(_plain(self.names[i])))
+        ]
+        return max(likely or free, default=None)
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("_", " ")
+
+
+def find_layout(head: Chunk, options: ReadOptions) -> Layout:
+    text = head.data.decode(errors="replace")
+    if options.separator and not (len(options.separator) == 1 and options.separator.isascii()):
+        raise InputError("the --separator of a column file is one ASCII character", head.file)
+    dialect = find_dialect(text, head.file, options.separator)
+    lines = [line for line in sample_lines(text) if any(dialect.split(line))]
+    layout = _with_headings(Layout(dialect, usual_width(lines, dialect)[0]), lines, head, options)
+    if declared := re.search(r"^# global\.columns = (.+)", text[:2000], re.MULTILINE):
+        names = tuple(declared[1].split())
+        layout = replace(layout, names=names, width=len(names))
+    if options.gaps and not layout.names:
+        widths = [len(dialect.split(line)) for line in lines if line[0] != "#"]
+        layout = replace(layout, width=max([2, *widths]))
+    rows, sentences, _ = layout.scan(head, gaps=True)
+    while layout.width > 1 + options.gaps and _is_empty_column(layout, rows):
+        layout = replace(layout, width=layout.width - 1, names=layout.names[: layout.width - 1])
+    opens = np.zeros(len(rows.starts) + 1, bool)
+    opens[sentences[:, 0]] = True
+    sample = Strings(rows.data, rows.starts[:2000], rows.ends[:2000])
+    layout = _with_roles(layout, sample, opens[: len(sample.starts)], head.file, options)
+    if options.header is None and not layout.header:
+        _refuse_likely_header(layout, rows, head)
+    return layout
+
+
+def _is_empty_column(layout: Layout, rows: Strings) -> bool:
+    if len(layout.names) == layout.width and layout.names[-1]:
+        return False
+    cells = layout.cells(rows, layout.width - 1)
+    return bool(np.all(cells.starts == cells.ends))
+
+
+def _with_headings(layout: Layout, lines: list[str], head: Chunk, options: ReadOptions) -> Layout:
+    """The layout with the file's header row and the titles above it."""
+    rows = [layout.dialect.split(line) for line in lines]
+    if options.header is False or not rows:
+        return layout
+    for number, cells in enumerate(rows[:_HEADER_WITHIN]):
+        if _is_header(cells, rows[number + 1 :], head.file):
+            break
+        if layout.width > 1 and _is_full(cells, layout) and not _is_title(cells, rows, layout):
+            number = -1  # the data has begun
+            break
+    else:
+        number = -1
+    if number < 0 and options.header:
+        number = next((n for n, cells in enumerate(rows) if _is_full(cells, layout)), 0)
+    if number >= 0:
+        names, titles = tuple(rows[number]), tuple(lines[:number])
+        width = max(len(names), layout.width if len(rows) > number + 3 else 0)
+        names += ("",) * (width - len(names))
+        return replace(layout, width=width, names=names, header=lines[number], titles=titles)
+    if layout.dialect.separator != SPACES and _is_title(rows[0], rows, layout):
+        return replace(layout, titles=(lines[0],))
+    return layout
+
+
+def _is_full(cells: list[str], layout: Layout) -> bool:
+    return len(cells) == layout.width and sum(map(bool, cells)) >= min(2, layout.width)
+
+
+def _is_title(cells: list[str], rows: list[list[str]], layout: Layout) -> bool:
+    """Whether a row is a lone phrase, or is just above a header, in a file of single words."""
+    if layout.dialect.separator == SPACES:
+        return cells is rows[0] and len(rows) > 1 and _is_header(rows[1], rows[2:], "")
+    if layout.width == 1 or any(cells[1:]) or cells[0].startswith("#"):
+        return cells[0].lower() == "sep="
+    phrases = sum(" " in row[0] and not any(row[1:]) for row in rows)
+    return cells[0].lower().startswith("sep=") or (" " in cells[0] and phrases == 1 < len(rows))
+
+
+def _is_header(cells: list[str], below: list[list[str]], file: str) -> bool:
+    names = [_plain(cell) for cell in cells]
+    words = any(map(_WORD_NAME.fullmatch, names))
+    if len(cells) == 1:
+        return words and suffix_of(file) in (".csv", ".tsv") and all(len(row) == 1 for row in below)
+    if any(map(_SENTENCE_NAME.fullmatch, names)) and words:
+        return True
+    for index, name in enumerate(names):
+        recurs = any(row[index : index + 1] == [cells[index]] and row != cells for row in below)
+        # `'s POS` is a token and its tag, but nothing is tagged `tag`.
+        telling = words or name in ("tag", "tags", "label", "labels")
+        if index and telling and _TAG_NAME.fullmatch(name) and not recurs:
+            return True
+    return words and "id" in names
+
+
+def _with_roles(
+    layout: Layout, rows: Strings, opens: Flags, file: str, options: ReadOptions
+) -> Layout:
+    """The layout with its word column and the numberings before it."""
+
+    def find(given: Column | None, pattern: re.Pattern[str]) -> int | None:
+        if given is None:
+            named = [i for i, name in enumerate(layout.names) if pattern.fullmatch(_plain(name))]
+            named.sort(key=lambda index: _plain(layout.names[index]) == "text")
+            return named[0] if named else None
+        try:
+            return layout.index(given)
+        except KeyError:
+            raise layout.missing(given, file) from None
+
+    word = find(options.word_column, _WORD_NAME)
+    sentence = find(options.sentence_column, _SENTENCE_NAME)
+    numbers = [] if sentence is None else [sentence]
+    token_number = None
+    for index in range(layout.width - 1 if word is None else word):
+        if index == sentence:
+            continue
+        cells = _lenient_texts(layout.cells(rows, index))
+        # Two columns are a word and its tag, unless the numbering is past doubt.
+        enough = word is not None or len(cells) >= (2 if layout.width - index > 2 else 8)
+        if enough and _numbers_sentences(cells, opens):
+            numbers.append(index)
+        elif enough and _counts_tokens(cells):
+            token_number = index
+        elif word is None:
+            break
+    if word is None:
+        free = (i for i in range(layout.width) if i not in (*numbers, token_number))
+        word = next(free, 0)
+    layout = replace(layout, word=word, sentence_numbers=tuple(numbers), token_number=token_number)
+    # Where numbers alone end some sentences, an empty row is only an empty row.
+    changes = numbered_openings(layout, rows)
+    named = sentence is not None
+    return replace(layout, blank_rows_divide=not (named or (changes & ~opens).any()))
+
+
+def _lenient_texts(cells: Strings) -> list[str]:
+    """Wrong encodings are reported with their line once the file is read."""
+    places = zip(cells.starts.tolist(), cells.ends.tolist(), strict=True)
+    return [cells.data[start:end].decode(errors="replace") for start, end in places]
+
+
+def _numbers_sentences(cells: list[str], opens: Flags) -> bool:
+    """`1 1 2 2`, or `1 _ 2 _` with blanks, but not `1 2 1 2`."""
+    if not cells or not cells[0] or not all(_NUMBERING.fullmatch(cell) for cell in cells if cell):
+        return False
+    runs = Counter(cell for cell, _ in groupby(filter(None, cells)))
+    continued = [
+        cell in (previous, "")
+        for (previous, cell), opening in zip(pairwise(cells), opens[1:], strict=True)
+        if not opening
+    ]
+    return 3 * sum(continued) >= len(continued) > 0 and (
+        max(runs.values()) == 1 or 2 * sum(continued) > len(continued)
+    )
+
+
+def _counts_tokens(cells: list[str]) -> bool:
+    if not cells or not all(re.fullmatch(r"[0-9]{1,9}([-.][0-9]+)?", cell) for cell in cells):
+        return False
+    numbers = [int(cell) for cell in cells if cell.isdigit()]
+    steps = [after == before + 1 or after <= 1 for before, after in pairwise(numbers)]
+    return bool(numbers) and (numbers[0] <= 1 or len(steps) > 8) and sum(steps) >= 0.9 * len(steps)
+
+
+def numbered_openings(layout: Layout, rows: Strings) -> Flags:
+    """Which rows open a sentence, going by the columns that number sentences and tokens."""
+    opens = np.zeros(len(rows.starts), bool)
+    for index in layout.sentence_numbers:
+        cells = np.array(_lenient_texts(layout.cells(rows, index)), object)
+        filled = np.flatnonzero(cells != "")
+        opens[filled[1:]] |= cells[filled[1:]] != cells[filled[:-1]]
+    if layout.token_number is not None:
+        counts = layout.cells(rows, layout.token_number)
+        digits = np.frombuffer(counts.data + b" ", np.uint8)[counts.starts]
+        single = counts.ends - counts.starts == 1
+        zero, one = single & (digits == ord("0")), single & (digits == ord("1"))
+        opens[1:] |= zero[1:] | (one[1:] & ~zero[:-1])
+    return opens
+
+
+def _refuse_likely_header(layout: Layout, rows: Strings, head: Chunk) -> None:
+    """Stop where the first row's tag looks like no other, since it may name the column."""
+    column = layout.default_tag_column()
+    if column is None or len(rows.starts) < 4 or any(head.encoding_errors()):
+        return
+    tags: Sequence[str] = texts_of(
+        layout.cells(Strings(rows.data, rows.starts[:2000], rows.ends[:2000]), column)
+    )
+    others = "".join(tags[1:])
+    if re.fullmatch(r"[^\W\d]{3}[\w ]*", tags[0]) and not tags[0].isupper() and others.isupper():
+        cause = f"{tags[0]!r} may be a tag or a column's name; say --header or --no-header"
+        raise head.error(cause, int(rows.starts[0]))

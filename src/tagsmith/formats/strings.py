@@ -1,0 +1,99 @@
+"""Operations on a whole column of strings at once, with no Python object for each string."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagsmith.core._batch import pack, unpack
+from tagsmith.core.batch import Strings
+from tagsmith.formats._scan import find_last
+from tagsmith.formats._weave import weave
+
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogatepass")
+
+
+def strings_of(texts: Sequence[str]) -> Strings:
+    return pack([list(texts)])[0]
+
+
+def texts_of(strings: Strings) -> list[str]:
+    return unpack(strings, np.array([0, len(strings.starts)], np.int64))[0]
+
+
+def select(strings: Strings, places: NDArray[np.integer] | Flags | slice) -> Strings:
+    return Strings(strings.data, strings.starts[places], strings.ends[places])
+
+
+def choose(texts: Sequence[str], indices: NDArray[np.integer] | Flags) -> Strings:
+    """`texts[index]` for each index. False is 0 and True is 1."""
+    table = strings_of(texts)
+    return Strings(table.data, table.starts.take(indices), table.ends.take(indices))
+
+
+def join(pieces: Sequence[Strings | str], count: int) -> Strings:
+    """For each of `count` tokens, its strings from all pieces; the data holds nothing else."""
+    columns = [strings_of([piece]) if isinstance(piece, str) else piece for piece in pieces]
+    data, edges = weave(columns, count)
+    return Strings(data, edges[:-1], edges[1:])
+
+
+def splice(data: bytes, edits: Sequence[tuple[Strings, Sequence[Strings | str]]]) -> bytes:
+    """Replace parts of `data` and keep every other byte.
+
+    Each edit gives one place for each token and the pieces to put there. Within a token the edits
+    run from left to right.
+    """
+    if not edits or not len(edits[0][0].starts):
+        return data
+    last_ends = edits[-1][0].ends
+    kept_from = np.concatenate(([0], last_ends[:-1]))
+    pieces: list[Strings | str] = []
+    for places, replacement in edits:
+        pieces += [Strings(data, kept_from, places.starts), *replacement]
+        kept_from = places.ends
+    tail_ends = last_ends.copy()
+    tail_ends[-1] = len(data)
+    return join([*pieces, Strings(data, last_ends, tail_ends)], len(last_ends)).data
+
+
+def holds(strings: Strings, needles: Sequence[str]) -> Flags:
+    """Which strings hold any of the needles."""
+    found = np.zeros(len(strings.starts), bool)
+    for needle in map(encode, needles):
+        if needle in strings.data:
+            found |= find_last(strings, needle) >= 0
+    return found
+
+
+def equals(strings: Strings, text: str) -> Flags:
+    needle = encode(text)
+    fits: Flags = strings.ends - strings.starts == len(needle)
+    return fits & (find_last(strings, needle) >= 0)
+
+
+def edit(strings: Strings, chosen: Flags, change: Callable[[str], str]) -> Strings:
+    """Apply `change` to the chosen strings, which should be few."""
+    if not chosen.any():
+        return strings
+    changed = strings_of([change(text) for text in texts_of(select(strings, chosen))])
+    starts, ends = strings.starts.copy(), strings.ends.copy()
+    starts[chosen] = changed.starts + len(strings.data)
+    ends[chosen] = changed.ends + len(strings.data)
+    return Strings(strings.data + changed.data, starts, ends)
+
+
+def bounds_of(opens_sentence: Flags) -> Integers:
+    """Sentence bounds from a flag on each sentence's first token. Token 0 needs none."""
+    if not len(opens_sentence):
+        return np.zeros(1, np.int64)
+    return np.concatenate(([0], np.flatnonzero(opens_sentence[1:]) + 1, [len(opens_sentence)]))

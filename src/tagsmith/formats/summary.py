@@ -1,0 +1,115 @@
+"""What a corpus holds, in a few figures, and whether its tags are tags at all."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tagsmith.core.errors import InputError
+from tagsmith.core.limits import MAX_TAGS
+from tagsmith.core.sentence import Sentence, Tag
+from tagsmith.formats.block import Block, Reader
+from tagsmith.formats.corpus import Corpus
+from tagsmith.formats.tags import spell
+
+_SHOWN_TAGS = 6
+_SAMPLE_TOKENS = 5_000
+
+
+@dataclass
+class Summary:
+    corpus: Corpus
+    sentences: int = 0
+    tags: Counter[Tag] = field(default_factory=Counter)
+    readers: dict[tuple[str, str | None], Reader] = field(default_factory=dict)
+    sample: list[Sentence] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Summary":
+        """Read the corpus once, without holding it."""
+        summary = cls(corpus)
+        for file in corpus.files:
+            with corpus.open(file) as opened:
+                for chunk in opened.chunks():
+                    summary.add(opened.scan(chunk))
+        return summary
+
+    def add(self, block: Block) -> None:
+        count = len(block.bounds) - 1
+        if count:
+            self.readers.setdefault((block.reader.format, block.reader.column), block.reader)
+        if self.annotated < _SAMPLE_TOKENS:
+            self.sample += [one for one in block.sentences([None] * count) if any(one.tags)]
+        self.sentences += count
+        self.tags.update(block.tags())
+
+    @property
+    def tokens(self) -> int:
+        return self.tags.total()
+
+    @property
+    def annotated(self) -> int:
+        return self.tokens - self.tags[None]
+
+    @property
+    def name(self) -> str:
+        paths = ["standard input" if path == "-" else path for path in self.corpus.paths]
+        return paths[0] + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
+
+    def __str__(self) -> str:
+        layout = " and ".join(map(_layout, self.readers.values())) or "empty"
+        sizes = [counted(self.sentences, "sentence"), counted(self.tokens, "token")]
+        if len(self.corpus.files) > 1:
+            sizes.insert(0, counted(len(self.corpus.files), "file"))
+        if self.corpus.passed_over:
+            sizes[0] += f" ({len(self.corpus.passed_over):,} others passed over)"
+        if self.annotated and self.tags[None]:
+            sizes[-1] += f" ({self.tags[None]:,} not annotated)"
+        return f"{self.name}: {layout}; {', '.join(sizes)}, {self._some_tags()}"
+
+    def _some_tags(self) -> str:
+        tags = [tag for tag, _ in self.tags.most_common() if isinstance(tag, str)]
+        shown = [tag[:40] for tag in tags[:_SHOWN_TAGS]] + ["..."] * (len(tags) > _SHOWN_TAGS)
+        return f"{counted(len(tags), 'tag')}: {' '.join(shown)}" if tags else "no tags"
+
+    def require_tags(self) -> None:
+        """Stop unless there are tags, and they could be what the user meant to learn or score."""
+        if not self.tokens:
+            raise InputError("there are no sentences", self.name)
+        reader = next(iter(self.readers.values()))
+        if not self.annotated:
+            remedy = "choose the column with -c" if reader.column else "name the format with --from"
+            raise InputError(f"read as {_layout(reader)}, no word has a tag; {remedy}", self.name)
+        if why := self.doubt():
+            cause = f"read as {_layout(reader)}, the tags are {why} ({self._some_tags()})"
+            raise InputError(f"{cause}; choose the column with -c, counting from 0", self.name)
+
+    def doubt(self) -> str | None:
+        """What the column plainly holds, if that is not tags."""
+        distinct = len(self.tags) - (None in self.tags)
+        pairs = [
+            (word.lower(), spell(tag).lower(), len(sentence))
+            for sentence in self.sample
+            for word, tag in zip(sentence.words, sentence.tags, strict=True)
+            if tag is not None
+        ]
+        alike = [word[:3] == tag[:3] for word, tag, _ in pairs if len(word) > 2 and word.isalpha()]
+        if len(alike) >= 8 and distinct >= 8 and sum(alike) > len(alike) / 2:
+            return "words or lemmas"
+        places = [(tag.partition(":")[0], length) for _, tag, length in pairs]
+        within = sum(len(tag) < 9 and tag.isdecimal() and int(tag) <= size for tag, size in places)
+        if distinct > 20 and within >= 0.999 * len(pairs):
+            return "positions in the sentence"
+        if distinct > MAX_TAGS or (self.annotated >= 100 and distinct > 0.8 * self.annotated):
+            return "too varied to be tags"
+        return "all the same" if distinct == 1 and self.annotated >= 100 else None
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _layout(reader: Reader) -> str:
+    notes = reader.notes()
+    layout = f"{reader.format} ({', '.join(notes)})" if notes else reader.format
+    if reader.column is None:
+        return layout
+    return f"{layout}, {'last column' if reader.column == '-1' else f'column {reader.column}'}"

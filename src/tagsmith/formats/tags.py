@@ -1,0 +1,130 @@
+"""From the text of a cell to its tag, and from tags to a column that can be written."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagsmith.core.errors import InputError
+from tagsmith.core.output import StrPath
+from tagsmith.core.sentence import Tag
+from tagsmith.core.spans import split_tag
+from tagsmith.formats.table import read_table
+
+BLANK = "_"
+_REMEMBERED_TAGS = 1 << 16
+
+
+class TagParser(dict[str, Tag]):
+    """`parser[cell]` is the cell's tag. Each distinct cell is worked out once."""
+
+    def __init__(
+        self,
+        tag_map: Mapping[str, str | None],
+        *,
+        alternatives: bool = False,
+        blank_is_tag: bool = False,
+    ) -> None:
+        self._tag_map = tag_map
+        self._alternatives = alternatives
+        self._blank_is_tag = blank_is_tag
+        self.blank: Tag = None  # what a blank cell stands for
+
+    def __missing__(self, cell: str) -> Tag:
+        if len(self) > _REMEMBERED_TAGS:
+            self.clear()
+        tag = self[cell] = self._parse(cell.strip(" "))
+        return tag
+
+    def _parse(self, text: str) -> Tag:
+        if not text or (not self._blank_is_tag and set(text.split("|")) == {BLANK}):
+            return self.blank
+        whole = [text] if text in self._tag_map else self._split(text)
+        mapped = [self._map(tag) for tag in whole]
+        tags = {tag for each in mapped if each for tag in self._split(each)}
+        if not all(mapped):
+            return None
+        return tags.pop() if len(tags) == 1 else frozenset(tags)
+
+    def _split(self, text: str) -> list[str]:
+        parts = [part.strip(" ") for part in text.split("|")]
+        return parts if self._alternatives and all(parts) and "=" not in text else [text]
+
+    def _map(self, tag: str) -> str | None:
+        if tag in self._tag_map:
+            target = self._tag_map[tag]
+            return None if target == BLANK else target
+        prefix, kind = split_tag(tag)
+        if prefix and kind in self._tag_map:  # a row for PER serves B-PER and I-PER
+            target = self._tag_map[kind]
+            if target in (None, "", BLANK):
+                return None
+            return target if target == "O" else f"{prefix}-{target}"
+        return tag
+
+
+def load_tag_map(path: StrPath) -> dict[str, str]:
+    """A table's first two columns. A header row is harmless, since it names no real tag."""
+    tag_map: dict[str, str] = {}
+    for line, cells in read_table(path):
+        if cells[0].startswith("# ") or (len(cells) == 1 and not tag_map):
+            continue  # a comment, or a title
+        if len(cells) == 1 or not cells[0] or not cells[1]:
+            cause = "a row needs a tag and the tag to read it as (_ for not annotated)"
+            raise InputError(cause, str(path), line)
+        if tag_map.setdefault(cells[0], cells[1]) != cells[1]:
+            cause = f"{cells[0]} is mapped to both {tag_map[cells[0]]} and {cells[1]}"
+            raise InputError(cause, str(path), line)
+    if not tag_map:
+        raise InputError("a tag map needs two columns: a tag, and the tag to read it as", str(path))
+    return tag_map
+
+
+def spell(tag: Tag) -> str:
+    if tag is None:
+        return BLANK
+    return tag if isinstance(tag, str) else "|".join(sorted(tag))
+
+
+class Layer(NamedTuple):
+    """One tag for each token of a block: token `t` has `tags[indices[t]]`."""
+
+    tags: Sequence[Tag]
+    indices: NDArray[np.integer]
+    column: str | None = None  # where the tags belong, if that is known
+    span_probabilities: Sequence[Sequence[float]] = ()  # [sentence][span]
+
+    @classmethod
+    def of(cls, tags: Sequence[Tag], column: str | None = None) -> "Layer":
+        numbers = {tag: number for number, tag in enumerate(dict.fromkeys(tags))}
+        indices = np.fromiter(map(numbers.__getitem__, tags), np.int64, len(tags))
+        return cls(list(numbers), indices, column)
+
+    def spelt(self) -> list[str]:
+        return [spell(tag) for tag in self.tags]
+
+    def token_tags(self) -> list[Tag]:
+        return list(map(self.tags.__getitem__, self.indices.tolist()))
+
+    def token_texts(self) -> list[str]:
+        return list(map(self.spelt().__getitem__, self.indices.tolist()))
+
+
+def plain_tags(tags: Iterable[Tag]) -> set[str]:
+    return {tag for tag in tags if isinstance(tag, str)}
+
+
+def split_joined(tags: Iterable[str], names: Sequence[str]) -> list[list[str]]:
+    """The parts of joined tags as `[column][tag]`. FEATS or the last takes any parts left over."""
+    count = len(names)
+    wide = names.index("feats") if "feats" in names else count - 1
+    columns: list[list[str]] = [[] for _ in range(count)]
+    for tag in tags:
+        parts = tag.split("|")
+        parts += [BLANK] * (count - len(parts))
+        end = wide + len(parts) - count + 1
+        parts[wide:end] = ["|".join(parts[wide:end])]
+        for column, part in zip(columns, parts, strict=True):
+            column.append(part)
+    return columns

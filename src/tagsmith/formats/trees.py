@@ -1,0 +1,139 @@
+"""Bracketed trees, as in the Penn Treebank. Only the leaves and their tags are read."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagsmith.core.batch import Strings
+from tagsmith.core.errors import InputError
+from tagsmith.core.limits import MAX_TREE_DEPTH
+from tagsmith.core.sentence import Tag
+from tagsmith.formats._scan import split_words
+from tagsmith.formats.block import Block, Reader
+from tagsmith.formats.options import ReadOptions
+from tagsmith.formats.slashed import unescape_slashes, without_notices
+from tagsmith.formats.source import Chunk
+from tagsmith.formats.strings import (
+    Flags,
+    Integers,
+    bounds_of,
+    choose,
+    decode,
+    edit,
+    equals,
+    holds,
+    select,
+    splice,
+    texts_of,
+)
+from tagsmith.formats.tags import BLANK, Layer, TagParser
+
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_ESCAPED_BRACKET = re.compile("|".join(_BRACKETS))
+_NOT_WORDS = ("-NONE-", "CODE")  # traces, and a transcript's markup
+_PHRASE_LABEL = re.compile(r"(NP|VP|PP|ADJP|ADVP|SBAR|S)-[A-Z]{3}.*")
+
+
+def escape_brackets(text: str) -> str:
+    return text.replace("(", "-LRB-").replace(")", "-RRB-")
+
+
+class _LeafParser(TagParser):
+    def __missing__(self, cell: str) -> Tag:
+        """Treebanks slip: a tag may carry a trace's index (`NNS-4`), or be a phrase's label."""
+        tag = BLANK if _PHRASE_LABEL.fullmatch(cell) else re.sub(r"(?<=[A-Z$])-\d+$", "", cell)
+        return super().__missing__(tag)
+
+
+def _depths(opening: Flags, closing: Flags) -> Integers:
+    """The depth after each item. A closing bracket too many leaves it at 0."""
+    depths = np.cumsum(opening.astype(np.int64) - closing)
+    return depths - np.minimum.accumulate(np.minimum(depths, 0))
+
+
+class TreesReader(Reader):
+    format = "trees"
+
+    def __init__(self, head: Chunk, options: ReadOptions) -> None:
+        super().__init__(head, options)
+        self.parser = _LeafParser(self.tag_map, alternatives=options.alternatives is not False)
+
+    def cut(self, data: bytes) -> int:
+        text = np.frombuffer(without_notices(data), np.uint8)
+        brackets = np.flatnonzero((text == ord("(")) | (text == ord(")")))
+        opening = text[brackets] == ord("(")
+        depths = _depths(opening, ~opening)
+        if len(depths) and depths[-1] > MAX_TREE_DEPTH:
+            return len(data)  # so that the refusal comes at once
+        closed = brackets[depths == 0]
+        return int(closed[-1]) + 1 if len(closed) else 0
+
+    def scan(self, chunk: Chunk) -> "TreesBlock":
+        return TreesBlock(self, chunk)
+
+
+class TreesBlock(Block):
+    reader: TreesReader
+
+    def __init__(self, reader: TreesReader, chunk: Chunk) -> None:
+        starts, ends, _ = split_words(without_notices(chunk.data), True)
+        items = Strings(chunk.data, starts, ends)
+        first = np.frombuffer(chunk.data, np.uint8)[starts]
+        opening, closing = first == ord("("), first == ord(")")
+        depths = _depths(opening, closing)
+        atoms = ~opening & ~closing
+        leaves = np.flatnonzero(opening[:-3] & atoms[1:-2] & atoms[2:-1] & closing[3:]) + 2
+        stray = atoms.copy()
+        stray[1:] &= ~opening[:-1]
+        stray[leaves] = False
+
+        for label in _NOT_WORDS:
+            leaves = leaves[~equals(select(items, leaves - 1), label)]
+        # Transcripts end each utterance with (SU /).
+        leaves = leaves[
+            ~(equals(select(items, leaves - 1), "SU") & equals(select(items, leaves), "/"))
+        ]
+        self.tag_cells = select(items, leaves - 1)
+        words = unescape_slashes(select(items, leaves))
+        words = edit(words, holds(words, ["B-"]), _unescape_brackets)
+        roots = opening & (depths == 1)
+        opens = np.diff(np.cumsum(roots)[leaves], prepend=-1) > 0
+        super().__init__(reader, chunk, words, bounds_of(opens))
+
+        for item in np.flatnonzero(stray).tolist():
+            text = decode(chunk.data[starts[item] : ends[item]])[:80]
+            if not text.isspace():  # some treebanks indent with no-break spaces
+                self.problems.append(
+                    chunk.error(f"{text} is not in a leaf (TAG word)", starts[item])
+                )
+        for byte in starts[closing & (np.diff(depths, prepend=0) == 0)].tolist():
+            self.problems.append(chunk.error("a closing bracket has no opening one", byte))
+        if len(depths) and depths.max() > MAX_TREE_DEPTH:
+            cause = f"the tree is deeper than the limit of {MAX_TREE_DEPTH:,} levels"
+            self.problems.append(chunk.error(cause, starts[np.argmax(depths > MAX_TREE_DEPTH)]))
+        elif len(depths) and depths[-1]:
+            self.problems.append(chunk.error("the tree is never closed", starts[roots][-1]))
+
+    def error(self, cause: str, token: int) -> InputError:
+        return self.chunk.error(cause, int(self.tag_cells.starts[token]))
+
+    def tags(self) -> list[Tag]:
+        return list(map(self.reader.parser.__getitem__, texts_of(self.tag_cells)))
+
+    def rewritten(self, layers: Sequence[Layer]) -> bytes:
+        return splice(self.chunk.data, [(self.tag_cells, [leaf_labels(layers)])])
+
+
+def _unescape_brackets(word: str) -> str:
+    return _ESCAPED_BRACKET.sub(lambda found: _BRACKETS[found[0]], word)
+
+
+def leaf_labels(layers: Sequence[Layer]) -> Strings:
+    if len(layers) != 1:
+        raise InputError("a tree has one tag for each word; write several --to columns")
+    labels = [escape_brackets(tag) for tag in layers[0].spelt()]
+    for label in labels:
+        if re.search(r"[ \t\r\n]", label):
+            raise InputError(f"the tag {label!r} cannot be written in a tree; use --to columns")
+    return choose(labels, layers[0].indices)
