@@ -3,16 +3,27 @@
 import os
 import runpy
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 SOURCES = Path("src")
 STAMPS = runpy.run_path(str(SOURCES / "tagsmith" / "core" / "build.py"))
 CHECKED = bool(os.environ.get("TAGSMITH_CHECKED"))  # bounds checks, for fuzzing
 # These let maxima and square roots vectorise. Kernels see no infinity; sums keep their order.
 VECTORISING = ["-fno-math-errno", "-fno-trapping-math", "-ffinite-math-only", "-fno-signed-zeros"]
+NO_COMPILER = """
+Building tagsmith from source needs a C compiler and Python's headers. Install them and try again:
+  Debian, Ubuntu   sudo apt install build-essential python3-dev
+  Fedora, RHEL     sudo dnf install gcc python3-devel
+  Alpine           apk add build-base python3-dev
+  conda            conda install c-compiler
+  macOS            xcode-select --install
+  Windows          Microsoft C++ Build Tools, with "Desktop development with C++"
+"""
 
 
 class BuildKernels(build_ext):
@@ -21,7 +32,21 @@ class BuildKernels(build_ext):
             flags = ["-O3", "-g1" if CHECKED else "-g0", *VECTORISING]
             for extension in self.extensions:
                 extension.extra_compile_args = flags
-        super().build_extensions()
+        try:
+            super().build_extensions()
+        except (BaseError, CCompilerError):
+            self.require_compiler()
+            raise
+
+    def require_compiler(self) -> None:
+        """Tells a missing tool from a fault in a kernel."""
+        with TemporaryDirectory() as folder:
+            probe = Path(folder, "probe.c")
+            probe.write_text("#include <Python.h>\n")
+            try:
+                self.compiler.compile([str(probe)], output_dir=folder)
+            except (BaseError, CCompilerError):
+                raise SystemExit(NO_COMPILER) from None
 
     def run(self) -> None:
         self.parallel = self.parallel or os.cpu_count()
