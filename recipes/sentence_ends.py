@@ -56,8 +56,9 @@ def with_abbreviations(sentences, count):
     for _ in range(count):
         inside = choose(["the U.S.", "St.", "the U.N.", "J.", "John F.", "J. R.", "A.B."])
         ending = choose(ABBREVIATED)
+        opening = " ".join(choose(texts).split()[: choose([2, 3, 5, 30])])
         paragraphs += [
-            [f"{choose(texts)} in {ending}", f"{choose(texts)}."],
+            [f"{opening} in {ending}", f"{choose(texts)}."],
             [f"{choose(texts)} of {inside} {choose(names)} {choose(['today', 'Center'])}."],
             [f"{choose(texts)} in {ending} {choose(choose(texts).split()[1:]).lower()} today."],
         ]
@@ -79,7 +80,7 @@ def main():
         if name in ("ewt/train", "gum/train"):
             lowered = re.sub("[A-Z]", lambda letter: letter[0].lower(), text)
             parts.append((*labelled(lowered, sentences), LOWER_CASE_WEIGHT))
-            parts.append((*labelled(*with_abbreviations(sentences, 500)), 0.3))
+            parts.append((*labelled(*with_abbreviations(sentences, 500)), 0.5))
     features = np.concatenate([features for features, _, _ in parts]).ravel().astype(np.int32)
     labels = np.concatenate([labels for _, labels, _ in parts])
     importance = np.concatenate([np.full(len(labels), weight) for _, labels, weight in parts])

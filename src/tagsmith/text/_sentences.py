@@ -141,6 +141,8 @@ def describe(tokens: Source, first: Index, at: Index, features: cython.p_ushort)
     while mark > first and at - mark < 4 and keys[mark] & k.SHAPE in (k.CLOSER, k.QUOTE):
         mark -= 1
     mark_shape: cython.int = keys[mark] & k.SHAPE
+    if shape == k.LOWER and mark < at - 1 and mark_shape == k.EXCLAMATION:
+        return False  # "Stop!" she said
     word: Key = keys[mark - 1] if mark > first else 0
     dotted: cython.int = word & k.SHAPE if keys[mark] & (k.SHAPE | k.SPACED) == k.STOP else 0
     if dotted == k.LEADER or (dotted == k.BEFORE_NUMBER and shape == k.NUMBER):
