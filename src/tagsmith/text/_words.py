@@ -13,6 +13,8 @@ from cython.cimports.tagsmith.text._spellings import read_plain_word, roles_of, 
 
 Source = cython.typedef(cython.pointer[Text])
 
+LONGEST_ABBREVIATION = cython.declare(Index, 40)  # bytes
+
 
 def find_words(data: bytes, table: cython.const[Hash][::1]):
     """Each token's start, end and key."""
@@ -145,6 +147,9 @@ def read_word(text: Source, start: Index, body: Index) -> Piece:
     """Runs of letters and digits from `body` on, with the marks that join them into one word."""
     part: Index = body
     run: Cluster = read_run(text, body)
+    listed: Index = marked_leader_end(text, start, run.end)
+    if listed:
+        return Piece(k.LEADER, listed)
     is_initialism: cython.bint = False
     while True:
         link: Cluster = cluster_at(text, run.end)
@@ -171,6 +176,25 @@ def read_word(text: Source, start: Index, body: Index) -> Piece:
         leads: cython.bint = roles_of(text, start, run.end) & k.LEADS
         return Piece(k.LEADER if leads else k.ABBREVIATION, run.end)
     return finish_word(text, start, body, part, run)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def marked_leader_end(text: Source, start: Index, link: Index) -> Index:
+    """The end of a listed abbreviation with a mark inside at `link`, such as Dipl.-Ing, or 0."""
+    if text.data[link] not in b".-/":
+        return 0
+    end: Index = 0
+    at: Index = link + 1
+    while at - start < LONGEST_ABBREVIATION and text.data[at] > ord(" "):
+        is_final: cython.bint = (
+            text.data[at] == ord(".") and cluster_at(text, at + 1).kind < k.DIGIT
+        )
+        if is_final and roles_of(text, start, at) & k.LEADS:
+            end = at
+        at += 1
+    return end
 
 
 @cython.cfunc

@@ -45,8 +45,8 @@ class Conventions(NamedTuple):
                 if word[0].isupper():
                     role |= ROLES["needs_capital"]
                 roles[word.lower().replace("+", "").encode()] |= role
-        for leader in leaders:
-            for spelling in _spellings(leader.strip().removesuffix(".")):
+        for leader in " ".join(leaders).split():
+            for spelling in _spellings(leader.removesuffix(".")):
                 roles[spelling] = roles[spelling] & ~ROLES["needs_capital"] | ROLES["leaders"]
         return word_table(roles)
 
