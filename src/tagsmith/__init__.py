@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tagsmith.core.errors import TagsmithError as TagsmithError
     from tagsmith.core.metrics import score as score
     from tagsmith.core.sentence import Sentence as Sentence
+    from tagsmith.formats.convert import write as write
     from tagsmith.text import tokenize as tokenize
 
 require_fresh_build()
@@ -23,6 +24,7 @@ _HOMES = {
     "read": "api",
     "score": "core.metrics",
     "tokenize": "text",
+    "write": "formats.convert",
 }
 __all__ = list(_HOMES)
 

@@ -36,16 +36,23 @@ def after_last_blank_line(data: bytes) -> int:
 class Reader:
     """Reads one file. It learns the file's layout from its head, and then never changes."""
 
-    format: ClassVar[str]
+    format: ClassVar[str] = ""
     tagged_format: ClassVar[str | None] = None  # what it becomes with tags, if it has no room
     column: str | None = None  # the column that tags come from
+    has_columns: ClassVar[bool] = False  # and so can gain one
+    keeps_bytes: ClassVar[bool] = True  # whether its blocks can be `rewritten`
     has_documents = False
+    is_csv = False
 
     def __init__(self, head: Chunk, options: ReadOptions) -> None:
         self.file = head.file
         self.options = options
         tag_map = options.tag_map
         self.tag_map = tag_map if isinstance(tag_map, Mapping) else {}
+
+    @property
+    def has_tags(self) -> bool:
+        return self.column is not None if self.has_columns else self.tagged_format is None
 
     def cut(self, data: bytes) -> int:
         """The last place in `data` where a sentence is sure to end, or 0."""
@@ -57,6 +64,10 @@ class Reader:
     def has_column(self, column: Column) -> bool:
         """Whether the file has this column, as something other than its words."""
         return False
+
+    def cells_of(self, column: str) -> set[Hashable]:
+        """What a column that the file has is made of, the same under any of its names."""
+        return set(parts_of(column))
 
     def place(self, column: str | None, tags: Sequence[Tag]) -> str | None:
         """The column of this file that takes a model's tags; None for a new one."""
@@ -75,6 +86,7 @@ class Block:
     """
 
     document_names: Sequence[Hashable] = ()
+    words_may_hold_space: ClassVar[bool] = True  # or be empty
 
     def __init__(self, reader: Reader, chunk: Chunk, words: Strings, bounds: Integers) -> None:
         self.reader = reader
@@ -130,23 +142,40 @@ class Block:
         """The raw text of each sentence, where the file gives it apart from the words."""
         return [None] * (len(self.bounds) - 1)
 
-    def rewritten(self, layers: Sequence[Layer]) -> bytes | None:
-        """The block's own bytes with these tags in them, if the format has a place for them."""
-        return None
+    def text_starts(self) -> Sequence[int]:
+        """The character at which each sentence starts, if the file is raw text."""
+        return ()
+
+    def rewritten(self, layers: Sequence[Layer]) -> bytes:
+        """The block's own bytes with these tags in them."""
+        raise NotImplementedError
 
 
 class DocumentCounter:
-    """Numbers the documents of a file's blocks, taken in order. 0 stands for no document."""
+    """Numbers the documents of blocks, taken in order. 0 stands for no document."""
 
-    def __init__(self, reader: Reader) -> None:
-        self._current = int(reader.has_documents)
+    def __init__(self) -> None:
+        self._count = 0
+        self._is_within = False
+        self._is_due = False  # the next sentence opens a document
         self._name: Hashable = None
 
+    def begin(self, reader: Reader) -> None:
+        """The next block is a file's first."""
+        self._is_within, self._is_due, self._name = False, reader.has_documents, None
+
     def number(self, block: Block) -> Integers:
+        """Each sentence's document. It also completes the block's `opens_document`."""
         opens, names = block.opens_document, block.document_names
+        opens[0] |= self._is_due
+        self._is_due = bool(opens[-1])
         if names:
-            opens[:-1] = [name != before for before, name in pairwise([self._name, *names])]
+            within = np.array([name is not None for name in names])
+            opens[:-1] = within & [name != last for last, name in pairwise([self._name, *names])]
             self._name = names[-1]
-        numbers = self._current + np.cumsum(opens, dtype=np.int64)
-        self._current = int(numbers[-1])
-        return numbers[:-1] * [name is not None for name in names] if names else numbers[:-1]
+        else:
+            within = self._is_within | np.logical_or.accumulate(opens[:-1])
+            self._is_within |= bool(opens[:-1].any())
+        numbers: Integers = (self._count + np.cumsum(opens[:-1], dtype=np.int64)) * within
+        self._count += int(opens[:-1].sum())
+        return numbers

@@ -14,11 +14,11 @@ from tagsmith.formats.block import Block, Reader, after_last_line, parts_of
 from tagsmith.formats.layout import Layout, find_layout, numbered_openings
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import bounds_of, choose, edit, encode, join, splice, texts_of
+from tagsmith.formats.strings import Piece, bounds_of, choose, edit, encode, join, splice, texts_of
 from tagsmith.formats.table import SPACES, Dialect
 from tagsmith.formats.tags import BLANK, Layer, TagParser, split_joined
 
-Edit = tuple[Strings, list[Strings | str]]
+Edit = tuple[Strings, list[Piece]]
 
 LAST_COLUMN = "-1"
 
@@ -35,10 +35,13 @@ _SEPARATOR_NAMES = {"\t": "tabs", SPACES: "spaces", ",": "commas", ";": "semicol
 
 class ColumnsReader(Reader):
     format = "columns"
+    has_columns = True
 
     def __init__(self, head: Chunk, options: ReadOptions) -> None:
         super().__init__(head, options)
         self.layout = self._find_layout(head)
+        self._sample = head.sample(1 << 13)
+        self.is_csv = self.layout.dialect.is_csv
         self.column = self._tag_column()
         self.has_documents = b"-DOCSTART-" in head.data or b"# newdoc" in head.data
         self.parser = TagParser(
@@ -88,14 +91,27 @@ class ColumnsReader(Reader):
             return False
         return not indices & {layout.word, layout.token_number, *layout.sentence_numbers}
 
+    def cells_of(self, column: str) -> set[Hashable]:
+        return set(map(self.index, parts_of(column)))
+
     def place(self, column: str | None, tags: Sequence[Tag]) -> str | None:
+        if column == LAST_COLUMN and self.options.column is None:
+            column = None  # the last of the file that the model learnt from, not of this one
         if column and self.has_column(column):
             return column
         if column and all(
             part.isdigit() and int(part) >= self.layout.width for part in parts_of(column)
         ):
             return None
-        return self.default_column()
+        return self._column_holding(tags) or self.default_column()
+
+    def _column_holding(self, tags: Sequence[Tag]) -> str | None:
+        """The last column that is mostly filled with these tags."""
+        block, known = self.scan(self._sample), {*tags}
+        for column in filter(self.has_column, map(str, reversed(range(self.layout.width)))):
+            if 2 * sum(cell in known for cell in block.column_texts(column)) > len(block):
+                return column
+        return None
 
     def cut(self, data: bytes) -> int:
         found = self._last_blank_row.match(data)
@@ -161,7 +177,7 @@ class ColumnsBlock(Block):
         parts = [self.cells(part) for part in parts_of(column)]
         if len(parts) == 1:
             return parts[0]
-        pieces: list[Strings | str] = []
+        pieces: list[Piece] = []
         for part in parts:
             pieces += [edit(part, part.starts == part.ends, lambda _: BLANK), "|"]
         return join(pieces[:-1], len(self))
@@ -195,9 +211,9 @@ class ColumnsBlock(Block):
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
         edits: dict[int, Edit] = {}
-        added: list[Strings | str] = []
+        added: list[Piece] = []
         for layer in layers:
-            if layer.column is None or not self.reader.has_column(layer.column):
+            if layer.column is None or layer.is_new:
                 for cells in own_columns(layer, self.layout.dialect):
                     added += [self._gap_before_new_column(), cells]
                 continue
@@ -220,7 +236,7 @@ class ColumnsBlock(Block):
         separator = self.layout.dialect.separator
         return "\t" if separator == SPACES and self.layout.width == 1 else separator
 
-    def _spliced(self, edits: Mapping[int, Edit], added: list[Strings | str]) -> bytes:
+    def _spliced(self, edits: Mapping[int, Edit], added: list[Piece]) -> bytes:
         ordered = [edits[index] for index in sorted(edits)]
         if not added:
             return splice(self.chunk.data, ordered)
@@ -290,8 +306,12 @@ def escaped(tags: Sequence[str], dialect: Dialect) -> list[str]:
     return [dialect.escape(tag) for tag in tags]
 
 
-def own_columns(layer: Layer, dialect: Dialect) -> list[Strings]:
-    """New columns for a layer: as many as its tags were joined from, if those had numbers."""
+def new_column_names(layer: Layer) -> list[str]:
+    """A layer gets as many new columns as its tags were joined from, if those had numbers."""
     parts = parts_of(layer.column or "")
-    columns = split_joined(layer.spelt(), parts if all(map(str.isdigit, parts)) else parts[:1])
+    return parts if all(map(str.isdigit, parts)) else parts[:1]
+
+
+def own_columns(layer: Layer, dialect: Dialect) -> list[Strings]:
+    columns = split_joined(layer.spelt(), new_column_names(layer))
     return [choose(escaped(texts, dialect), layer.indices) for texts in columns]

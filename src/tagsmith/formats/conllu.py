@@ -1,7 +1,7 @@
 """CoNLL-U: a column file with ten named columns, word IDs and `KEY=value` pairs in MISC."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from tagsmith.core.sentence import Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.formats._scan import find_attribute
 from tagsmith.formats.block import parts_of
-from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit, escaped
+from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit, escaped, new_column_names
 from tagsmith.formats.layout import Layout
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
@@ -25,6 +25,7 @@ SPAN_COLUMN = "misc:NER"
 _UNIVERSAL_TAGS = re.compile(
     "ADJ|AD[PV]|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X"
 )
+_NOT_A_WORD = re.compile(rb"^\d+[-.]\d+\t[^\r\n]*[^\t\r\n]", re.MULTILINE)
 _TEXT_COMMENT = re.compile(rb"^# text ?= ?([^\r\n]*)", re.MULTILINE)
 
 
@@ -38,7 +39,7 @@ def conllu_column(column: str | None, tags: Sequence[Tag]) -> str:
     """The CoNLL-U column for tags that were learnt from `column`, perhaps of another format."""
     parts = parts_of(column or "")
     if all(part.lower() in NAMES[2:] or attribute_key(part) for part in parts):
-        return "+".join(parts)
+        return "+".join(part if attribute_key(part) else part.lower() for part in parts)
     distinct = plain_tags(tags)
     if are_span_tags(distinct):
         return SPAN_COLUMN
@@ -92,6 +93,9 @@ class ConlluReader(ColumnsReader):
     def has_column(self, column: Column) -> bool:
         return super().has_column(column) and 0 not in map(self.index, parts_of(column))
 
+    def cells_of(self, column: str) -> set[Hashable]:
+        return set(map(self.canonical, parts_of(column)))
+
     def place(self, column: str | None, tags: Sequence[Tag]) -> str:
         return conllu_column(column, tags)
 
@@ -128,12 +132,15 @@ class ConlluBlock(ColumnsBlock):
         return [decode(comment[1]).rstrip("\t") if comment else None for comment in comments]
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
-        in_misc = [n for n, layer in enumerate(layers) if "misc:" in (layer.column or "")]
-        if len(in_misc) < 2:
-            return super().rewritten(layers)
-        # Where the second key goes depends on the first.
-        data = super().rewritten(layers[: in_misc[1]])
-        return self.reader.scan(Chunk.of(data, self.chunk.file)).rewritten(layers[in_misc[1] :])
+        in_misc = [
+            layer for layer in layers if "misc:" in (layer.column or "") and not layer.is_new
+        ]
+        if len(in_misc) > 1:  # where the second key goes depends on the first
+            block = self.reader.scan(Chunk.of(super().rewritten(in_misc[:1]), self.chunk.file))
+            return block.rewritten([layer for layer in layers if layer is not in_misc[0]])
+        data = super().rewritten(layers)
+        added = sum(len(new_column_names(layer)) for layer in layers if layer.is_new)
+        return _NOT_A_WORD.sub(rb"\g<0>" + b"\t_" * added, data) if added else data
 
     def _edit(self, part: str, texts: list[str], layer: Layer) -> Edit:
         key = attribute_key(part)

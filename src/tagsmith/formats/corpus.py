@@ -112,10 +112,17 @@ class Corpus:
         """The column that tags come from. In a column file, `-1` is the last."""
         return self.first_reader.column
 
+    def preferring(self, column: str | None) -> "Corpus":
+        """The same corpus with its tags from `column`, if it has that and none was asked for."""
+        other = Corpus(self.paths, replace(self.options, preferred_column=column))
+        other._copies = self._copies
+        return other
+
     def __iter__(self) -> Iterator[Sentence]:
         for file in self.files:
             with self.open(file) as opened:
-                counter = DocumentCounter(opened.reader)
+                counter = DocumentCounter()
+                counter.begin(opened.reader)
                 for block in map(opened.scan, opened.chunks()):
                     yield from block.sentences(_documents(block, counter))
 
@@ -138,7 +145,10 @@ class Corpus:
             )
             module, _, name = _READERS[format].partition(".")
             kind = getattr(import_module(f"tagsmith.formats.{module}"), name)
-            yield Input(source, kind(Chunk.of(whole_lines, source.name), self.options))
+            reader = kind(Chunk.of(whole_lines, source.name), self.options)
+            if source.is_terminal or not (self.options.needs_documents and reader.has_documents):
+                source.patience = 0
+            yield Input(source, reader)
 
     def _is_enough(self, source: Source, head: bytes) -> bool:
         """Whether to stop waiting for a pipe and settle its format."""

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from tagsmith.core._batch import unpack
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column, Sentence, Tag
 from tagsmith.core.spans import are_span_tags, split_tag
 from tagsmith.formats import records
-from tagsmith.formats.block import Reader, parts_of
+from tagsmith.formats.block import Block, Reader, parts_of
 from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.records import SPAN_KEYS, TAG_KEYS, WORD_KEYS, Record, first_key
@@ -54,6 +55,7 @@ def _sample(head: Chunk) -> Iterator[Record]:
 
 class JsonlReader(Reader):
     format = "jsonl"
+    has_columns = True
 
     def __init__(self, head: Chunk, options: ReadOptions) -> None:
         super().__init__(head, options)
@@ -194,13 +196,12 @@ class JsonlBlock(ListedBlock):
         changes: list[Record] = [{} for _ in self._records]
         bounds = self.bounds.tolist()
         for layer in layers:
-            tags, are_spans = layer.token_tags(), are_span_tags(plain_tags(layer.tags))
+            tags, are_spans = layer.token_tags(), layer.are_spans
+            column = None if layer.is_new else layer.column
             for line, change in zip(self._records, changes, strict=True):
-                own = tags[bounds[line.sentences.start] : bounds[line.sentences.stop]]
-                chances = layer.span_probabilities[line.sentences.start : line.sentences.stop]
-                flat = [chance for sentence in chances for chance in sentence]
-                tagged = line.whole.with_tags(own, flat or None)
-                self._change(change, line.record, tagged, layer.column, are_spans=are_spans)
+                tokens = slice(bounds[line.sentences.start], bounds[line.sentences.stop])
+                tagged = line.whole.with_tags(tags[tokens], layer.span_probabilities(tokens))
+                self._change(change, line.record, tagged, column, are_spans=are_spans)
         lines = self._lines.copy()
         for line, change in zip(self._records, changes, strict=True):
             lines[line.number] = _with_values(lines[line.number], change)
@@ -217,29 +218,28 @@ class JsonlBlock(ListedBlock):
     ) -> None:
         """Note the values that put one layer's tags into a record."""
         reader, has_words = self.reader, first_key(record, WORD_KEYS)
-        known = column is not None and reader.has_column(column)
         taken = {*reader.lists, *change}
-        if are_spans and (column == reader.span_key if known else not has_words):
-            self._set_spans(change, column if known else new_key("spans", taken), tagged)
+        if are_spans and (column == reader.span_key if column else not has_words):
+            self._set_spans(change, column or new_key("spans", taken), tagged)
             return
         if not has_words:
             change |= {"words": tagged.words, "offsets": tagged.offsets}
-        parts = parts_of(column) if known and column else [new_key("tags", taken)]
+        parts = parts_of(column) if column else [new_key("tags", taken)]
         if len(parts) == 1:
             change[parts[0]] = tagged.tags
         else:
             spelt = Layer.of(tagged.tags).token_texts()
             change |= zip(parts, split_joined(spelt, parts), strict=True)
-        if are_spans and known and column == "tags" and reader.span_key:
+        if are_spans and column == "tags" and reader.span_key:
             self._set_spans(change, reader.span_key, tagged)  # they say the same
         elif tagged.span_probabilities:
             self._set_spans(change, new_key("spans", taken), tagged)
 
-    def _set_spans(self, change: Record, key: str | None, tagged: Sentence) -> None:
+    def _set_spans(self, change: Record, key: str, tagged: Sentence) -> None:
         if tagged.offsets is None:
             tagged = records.spaced(tagged.words).with_tags(tagged.tags, tagged.span_probabilities)
-        like = self.reader.lists.get(str(key), ())
-        change[str(key)] = records.restyled(records.span_objects(tagged), like)
+        like = self.reader.lists.get(key, ())
+        change[key] = records.restyled(records.span_objects(tagged), like)
 
 
 def new_key(name: str, taken: set[str]) -> str:
@@ -287,3 +287,27 @@ def _after_punctuation(line: str, position: int) -> int:
 
 def _after_colon(line: str, position: int) -> int:
     return _COLON.match(line, position).end()  # type: ignore[union-attr]
+
+
+def json_lines(block: Block, layers: Sequence[Layer], documents: list[int]) -> bytes:
+    """One record for each sentence. Its offsets count from the start of its own text."""
+    bounds, glued, texts = block.bounds.tolist(), block.glued().tolist(), block.texts()
+    tagged = [(layer, layer.token_tags(), layer.are_spans) for layer in layers]
+    lines = []
+    for number, words in enumerate(unpack(block.words, block.bounds)):
+        tokens, text = slice(bounds[number], bounds[number + 1]), texts[number]
+        sentence = None if text is None else records.aligned(words, text)
+        if sentence is None or sentence.offsets is None:
+            sentence = records.spaced(words, glued[tokens])
+        record: Record = {"text": sentence.text, "words": words, "offsets": sentence.offsets}
+        for layer, tags, are_spans in tagged:
+            record[new_key("tags", {*record})] = tags[tokens]
+            if are_spans:
+                spans = sentence.with_tags(tags[tokens], layer.span_probabilities(tokens))
+                record[new_key("spans", {*record})] = records.span_objects(spans)
+        if documents[number]:
+            record["document"] = documents[number]
+        lines.append(record)
+    for record, start in zip(lines, block.text_starts(), strict=False):
+        record["start"] = start
+    return encode_json("".join(f"{_to_json(record)}\n" for record in lines))

@@ -7,6 +7,7 @@ import numpy as np
 
 from tagsmith.core._batch import pack
 from tagsmith.core.batch import Strings
+from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column, Sentence, Tag
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.source import Chunk
@@ -18,6 +19,9 @@ class ListedBlock(Block):
         super().__init__(reader, chunk, *pack(sentences))
         self.listed = sentences
         self.document_names = [sentence.document for sentence in sentences]
+
+    def error(self, cause: str, token: int) -> InputError:
+        return InputError(cause)
 
     def tags(self) -> list[Tag]:
         return [tag for sentence in self.listed for tag in sentence.tags]

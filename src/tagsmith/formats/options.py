@@ -18,6 +18,11 @@ FORMATS = ("text", "lines", "conllu", "columns", "slashed", "trees", "jsonl")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
+def require_format(format: str | None) -> None:
+    if format not in (None, *FORMATS):
+        raise InputError(f"no format is called {format!r}; use {', '.join(FORMATS)}")
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     format: str | None = option(
@@ -62,10 +67,10 @@ class ReadOptions:
     preferred_column: str | None = None  # a model's column, used where the file has it
     prefer_text: bool = False  # a short input that could be prose or tagged words is prose
     needs_tags: bool = True  # false where they are about to be replaced
+    needs_documents: bool = False  # a pipe's short pause must not end one
 
     def __post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
-            raise InputError(f"no format is called {self.format!r}; use {', '.join(FORMATS)}")
+        require_format(self.format)
         try:
             b"    ".decode(self.encoding, "ignore")
         except (LookupError, UnicodeError):

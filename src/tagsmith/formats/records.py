@@ -133,14 +133,14 @@ def _span(item: Any) -> tuple[int, int, str]:
     return parts[0], parts[1], parts[2]
 
 
-def span_objects(sentence: Sentence, shift: int = 0) -> list[Record]:
-    """A sentence's spans as they are written, with offsets counted from character `shift`."""
+def span_objects(sentence: Sentence) -> list[Record]:
+    """The spans of a sentence that has offsets, as they are written."""
     objects = []
     for span in sentence.spans:
-        start, end = span.offsets or (shift, shift)
+        start, end = span.offsets or (0, 0)
         written = {
-            "start": start - shift,
-            "end": end - shift,
+            "start": start,
+            "end": end,
             "label": span.type,
             "text": span.text,
         }

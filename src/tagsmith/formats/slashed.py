@@ -15,6 +15,7 @@ from tagsmith.formats.source import Chunk, suffix_of
 from tagsmith.formats.strings import (
     Flags,
     Integers,
+    Piece,
     bounds_of,
     choose,
     decode,
@@ -32,13 +33,19 @@ SLASH = "/"
 
 _PENN_MARKUP = re.compile(rb"^ *(={5,}\s*$|\[ .* \])", re.MULTILINE)
 _LAST_RULE = re.compile(rb"(?s:.*)\n *={5,}[ \r]*\n")
-_NOTICE = re.compile(rb"^\*x\*.*", re.MULTILINE)
+_NOTICE = re.compile(rb"^\*x\*.*\*x?\*? *\r?$", re.MULTILINE)
 _CLOSING_TAGS = ("''", ")", "-RRB-", ".")
 
 
 def without_notices(data: bytes) -> bytes:
     """Blank out the copyright lines that open Penn files. Every byte stays in its place."""
     return _NOTICE.sub(lambda line: b" " * len(line[0]), data) if b"*x*" in data else data
+
+
+def escape_slashes(words: Strings, separator: str = SLASH) -> Strings:
+    r"""The last slash divides word from tag, so only a word that holds `\/` needs an escape."""
+    escape = f"\\{separator}"
+    return edit(words, holds(words, [escape]), lambda word: word.replace(escape, f"\\{escape}"))
 
 
 def unescape_slashes(words: Strings, separator: str = SLASH) -> Strings:
@@ -75,6 +82,7 @@ class SlashedReader(Reader):
 
 class SlashedBlock(Block):
     reader: SlashedReader
+    words_may_hold_space = False
 
     def __init__(self, reader: SlashedReader, chunk: Chunk) -> None:
         data, separator = chunk.data, encode(reader.separator)
@@ -144,7 +152,7 @@ def _after_final_stops(words: Strings, tags: Strings) -> Flags:
     return opens
 
 
-def tag_pieces(layers: Sequence[Layer], separator: str) -> list[Strings | str]:
+def tag_pieces(layers: Sequence[Layer], separator: str) -> list[Piece]:
     """`/TAG` for each layer."""
     for tag in (tag for layer in layers for tag in layer.spelt()):
         if separator in tag or re.search(r"[ \t\r\n]", tag):

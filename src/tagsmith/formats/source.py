@@ -25,7 +25,9 @@ STANDARD_INPUT = "-"
 COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 
 CHUNK_BYTES = 1 << 19  # enough to hide Python's cost for each chunk, little enough to stay in cache
-PAUSE_SECONDS = 0.005  # a pipe that is silent for so long is waiting for its answer
+# A pipe that is silent for so long is waiting for its answer:
+HEAD_SECONDS = 0.02  # while its format is being found out
+DOCUMENT_SECONDS = 0.25  # within a document
 
 
 def suffix_of(name: str) -> str:
@@ -60,6 +62,11 @@ class Chunk:
     def of(cls, data: bytes, file: str) -> "Chunk":
         newlines, _, is_ascii = survey(data)
         return cls(data, file, newlines=newlines, is_ascii=is_ascii, pauses=True)
+
+    def sample(self, size: int) -> "Chunk":
+        """The first lines, fit to be decoded. Wrong bytes are reported once the file is read."""
+        end = self.data.find(b"\n", size) + 1 or len(self.data)
+        return Chunk.of(self.data[:end].decode(errors="replace").encode(), self.file)
 
     def error(self, cause: str, byte: int) -> InputError:
         return InputError(cause, self.file, self.line + int(self._line_ends.searchsorted(byte)))
@@ -97,6 +104,7 @@ class Source:
         self._stream = stream
         self._live = live
         self.is_paused = False
+        self.patience = DOCUMENT_SECONDS if options.needs_documents else HEAD_SECONDS
         self._encoding = options.encoding
         self._decoder = None if options.is_utf8 else codecs.getincrementaldecoder(self._encoding)()
         self._lines_decoded = 0
@@ -135,12 +143,10 @@ class Source:
                 raise InputError(cause, self.name, line)
             data += self._read(max(CHUNK_BYTES, len(data) // 2))  # growth keeps the time linear
 
-    def restorer(self, *, first: bool) -> Callable[[bytes], bytes]:
+    def restorer(self) -> Callable[[bytes], bytes]:
         """Turns UTF-8 back into this file's encoding and line ends, chunk after chunk."""
         encoder = self._decoder and codecs.getincrementalencoder(self._encoding)()
-        marks = [self._mark] if first else []
-        if encoder and not first:
-            encoder.encode("")  # drops its byte-order mark
+        marks = [self._mark]
 
         def restore(data: bytes) -> bytes:
             if marks:
@@ -183,7 +189,7 @@ class Source:
             size -= len(parts[-1])
             self.ended = not parts[-1]
             # Windows cannot wait on a pipe.
-            waiting = os.name == "posix" and select.select([self._stream], [], [], PAUSE_SECONDS)[0]
+            waiting = os.name == "posix" and select.select([self._stream], [], [], self.patience)[0]
             self.is_paused = not waiting
         return b"".join(parts)
 

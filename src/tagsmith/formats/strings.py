@@ -12,6 +12,8 @@ from tagsmith.formats._weave import weave
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Piece = Strings | str
+"""A text for each token, or the same for all."""
 
 
 def encode(text: str) -> bytes:
@@ -40,14 +42,31 @@ def choose(texts: Sequence[str], indices: NDArray[np.integer] | Flags) -> String
     return Strings(table.data, table.starts.take(indices), table.ends.take(indices))
 
 
-def join(pieces: Sequence[Strings | str], count: int) -> Strings:
+def spread(strings: Strings, places: Integers, count: int) -> Strings:
+    """`count` strings, which are empty except at `places`."""
+    starts, ends = np.zeros((2, count), np.int64)
+    starts[places], ends[places] = strings.starts, strings.ends
+    return Strings(strings.data, starts, ends)
+
+
+def join(pieces: Sequence[Piece], count: int) -> Strings:
     """For each of `count` tokens, its strings from all pieces; the data holds nothing else."""
     columns = [strings_of([piece]) if isinstance(piece, str) else piece for piece in pieces]
     data, edges = weave(columns, count)
     return Strings(data, edges[:-1], edges[1:])
 
 
-def splice(data: bytes, edits: Sequence[tuple[Strings, Sequence[Strings | str]]]) -> bytes:
+def concatenate(first: Strings, second: Strings) -> Strings:
+    """The strings of both. Only what `first` uses of its data is kept."""
+    data, starts, ends = join([first], len(first.starts))
+    starts, ends = (
+        np.append(starts, second.starts + len(data)),
+        np.append(ends, second.ends + len(data)),
+    )
+    return Strings(data + second.data, starts, ends)
+
+
+def splice(data: bytes, edits: Sequence[tuple[Strings, Sequence[Piece]]]) -> bytes:
     """Replace parts of `data` and keep every other byte.
 
     Each edit gives one place for each token and the pieces to put there. Within a token the edits
@@ -57,7 +76,7 @@ def splice(data: bytes, edits: Sequence[tuple[Strings, Sequence[Strings | str]]]
         return data
     last_ends = edits[-1][0].ends
     kept_from = np.concatenate(([0], last_ends[:-1]))
-    pieces: list[Strings | str] = []
+    pieces: list[Piece] = []
     for places, replacement in edits:
         pieces += [Strings(data, kept_from, places.starts), *replacement]
         kept_from = places.ends
@@ -78,7 +97,7 @@ def holds(strings: Strings, needles: Sequence[str]) -> Flags:
 def equals(strings: Strings, text: str) -> Flags:
     needle = encode(text)
     fits: Flags = strings.ends - strings.starts == len(needle)
-    return fits & (find_last(strings, needle) >= 0)
+    return fits & (find_last(strings, needle) >= 0) if needle else fits
 
 
 def edit(strings: Strings, chosen: Flags, change: Callable[[str], str]) -> Strings:

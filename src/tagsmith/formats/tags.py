@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.core.sentence import Tag
-from tagsmith.core.spans import split_tag
+from tagsmith.core.sentence import Sentence, Tag
+from tagsmith.core.spans import are_span_tags, split_tag
 from tagsmith.formats.table import read_table
 
 BLANK = "_"
@@ -88,18 +88,43 @@ def spell(tag: Tag) -> str:
 
 
 class Layer(NamedTuple):
-    """One tag for each token of a block: token `t` has `tags[indices[t]]`."""
+    """One tag for each token of a block: token `t` has `tags[indices[t]]`.
+
+    `probabilities[token]` is that of the span which starts at the token, and NaN where none does.
+    """
 
     tags: Sequence[Tag]
     indices: NDArray[np.integer]
     column: str | None = None  # where the tags belong, if that is known
-    span_probabilities: Sequence[Sequence[float]] = ()  # [sentence][span]
+    is_new: bool = False  # the file gains a column for them
+    probabilities: NDArray[np.float64] | None = None
 
     @classmethod
     def of(cls, tags: Sequence[Tag], column: str | None = None) -> "Layer":
         numbers = {tag: number for number, tag in enumerate(dict.fromkeys(tags))}
         indices = np.fromiter(map(numbers.__getitem__, tags), np.int64, len(tags))
         return cls(list(numbers), indices, column)
+
+    def with_probabilities(self, sentences: Sequence[Sentence]) -> "Layer":
+        """With the span probabilities that the layer's sentences have."""
+        if all(sentence.span_probabilities is None for sentence in sentences):
+            return self
+        probabilities, first = np.full(len(self.indices), np.nan), 0
+        for sentence in sentences:
+            for span in sentence.spans:
+                probabilities[first + span.start] = span.probability
+            first += len(sentence)
+        return self._replace(probabilities=probabilities)
+
+    def span_probabilities(self, tokens: slice) -> list[float] | None:
+        if self.probabilities is None:
+            return None
+        chances = self.probabilities[tokens]
+        return chances[~np.isnan(chances)].tolist() or None
+
+    @property
+    def are_spans(self) -> bool:
+        return are_span_tags(plain_tags(self.tags))
 
     def spelt(self) -> list[str]:
         return [spell(tag) for tag in self.tags]

@@ -10,9 +10,9 @@ from tagsmith.core.sentence import Sentence
 from tagsmith.formats._scan import split_words
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.options import ReadOptions
-from tagsmith.formats.slashed import SLASH, tag_pieces
+from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Flags, bounds_of, decode, holds, splice
+from tagsmith.formats.strings import Flags, bounds_of, decode, splice, texts_of
 from tagsmith.formats.tags import Layer
 
 
@@ -27,19 +27,20 @@ class LinesReader(Reader):
 
 
 class LinesBlock(Block):
-    def rewritten(self, layers: Sequence[Layer]) -> bytes | None:
+    words_may_hold_space = False
+
+    def rewritten(self, layers: Sequence[Layer]) -> bytes:
         """Each line with its tags, so that the output has the input's line numbers."""
         separator = self.reader.options.separator or SLASH
-        if holds(self.words, [f"\\{separator}"]).any():
-            return None  # the words themselves need escaping
-        after_words = Strings(self.chunk.data, self.words.ends, self.words.ends)
-        return splice(self.chunk.data, [(after_words, tag_pieces(layers, separator))])
+        pieces = [escape_slashes(self.words, separator), *tag_pieces(layers, separator)]
+        return splice(self.chunk.data, [(self.words, pieces)])
 
 
 class TextReader(Reader):
     format = "text"
     tagged_format = "columns"
     has_documents = True
+    keeps_bytes = False
 
     def __init__(self, head: Chunk, options: ReadOptions) -> None:
         super().__init__(head, options)
@@ -53,6 +54,8 @@ class TextReader(Reader):
 
 
 class TextBlock(Block):
+    words_may_hold_space = False
+
     def __init__(self, reader: TextReader, chunk: Chunk) -> None:
         self.tokens = reader.tokenizer.scan(chunk.data)
         super().__init__(reader, chunk, self.tokens.batch.words, self.tokens.batch.bounds)
@@ -62,6 +65,14 @@ class TextBlock(Block):
 
     def paragraphs(self) -> Flags:
         return self.tokens.paragraphs
+
+    def texts(self) -> list[str]:
+        data, starts, ends = self.words
+        return texts_of(Strings(data, starts[self.bounds[:-1]], ends[self.bounds[1:] - 1]))
+
+    def text_starts(self) -> list[int]:
+        starts: list[int] = (self.tokens.offsets[self.bounds[:-1], 0] + self.chunk.offset).tolist()
+        return starts
 
     def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
         text, text_start = decode(self.chunk.data), self.chunk.offset

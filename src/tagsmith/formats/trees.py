@@ -31,7 +31,7 @@ from tagsmith.formats.tags import BLANK, Layer, TagParser
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPED_BRACKET = re.compile("|".join(_BRACKETS))
-_NOT_WORDS = ("-NONE-", "CODE")  # traces, and a transcript's markup
+_TRACE = "-NONE-"
 _PHRASE_LABEL = re.compile(r"(NP|VP|PP|ADJP|ADVP|SBAR|S)-[A-Z]{3}.*")
 
 
@@ -75,6 +75,7 @@ class TreesReader(Reader):
 
 class TreesBlock(Block):
     reader: TreesReader
+    words_may_hold_space = False
 
     def __init__(self, reader: TreesReader, chunk: Chunk) -> None:
         starts, ends, _ = split_words(without_notices(chunk.data), True)
@@ -88,12 +89,7 @@ class TreesBlock(Block):
         stray[1:] &= ~opening[:-1]
         stray[leaves] = False
 
-        for label in _NOT_WORDS:
-            leaves = leaves[~equals(select(items, leaves - 1), label)]
-        # Transcripts end each utterance with (SU /).
-        leaves = leaves[
-            ~(equals(select(items, leaves - 1), "SU") & equals(select(items, leaves), "/"))
-        ]
+        leaves = leaves[~equals(select(items, leaves - 1), _TRACE)]
         self.tag_cells = select(items, leaves - 1)
         words = unescape_slashes(select(items, leaves))
         words = edit(words, holds(words, ["B-"]), _unescape_brackets)

@@ -1,0 +1,23 @@
+"""The flags of the commands that write corpora."""
+
+import click
+
+from tagsmith.cli.options import Function
+from tagsmith.formats.options import FORMATS
+
+
+def output_flags(command: Function) -> Function:
+    """Give a command `output` (-o) and `to`, which make a `Target`."""
+    to = click.option(
+        "--to",
+        type=click.Choice(FORMATS),
+        help="Format of the output. [default: from its name, or else from the input]",
+    )
+    output = click.option(
+        "-o",
+        "--output",
+        type=click.Path(allow_dash=True, readable=False),
+        default="-",
+        help="File to write, which may be the input. [default: standard output]",
+    )
+    return output(to(command))

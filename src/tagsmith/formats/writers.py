@@ -1,0 +1,223 @@
+"""Writes any block in any format. All but JSON Lines are woven from whole columns at once."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tagsmith.core.batch import Strings
+from tagsmith.core.spans import OUTSIDE
+from tagsmith.formats import conllu
+from tagsmith.formats.block import Block, parts_of
+from tagsmith.formats.columns import escaped, own_columns
+from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
+from tagsmith.formats.strings import (
+    Flags,
+    Integers,
+    Piece,
+    choose,
+    edit,
+    equals,
+    holds,
+    join,
+    select,
+    spread,
+    strings_of,
+    texts_of,
+)
+from tagsmith.formats.table import Dialect
+from tagsmith.formats.tags import BLANK, Layer, split_joined
+from tagsmith.formats.trees import escape_brackets, leaf_labels
+
+
+class Part(NamedTuple):
+    """A block on its way to the output, with the tags to write."""
+
+    block: Block
+    documents: Integers  # [sentence]; 0 for none
+    first_sentence: int  # how many came before it
+    layers: Sequence[Layer] = ()
+
+    def tag_layers(self) -> Sequence[Layer]:
+        """The layers, for a format in which every word has a place for a tag."""
+        return self.layers or [Layer([None], np.zeros(len(self.block), np.int64))]
+
+
+class Style(NamedTuple):
+    """What the output's name and the options say beyond its format."""
+
+    suffix: str = ""
+    separator: str | None = None  # between a word and its tag
+
+
+def _words(block: Block, format: str, forbidden: str, *, may_be_empty: bool = False) -> Strings:
+    """The block's words, which must hold none of the `forbidden` white space."""
+    words = block.words
+    if block.words_may_hold_space:
+        _refuse(block, holds(words, forbidden), format)
+        _refuse(block, (words.starts == words.ends) & (not may_be_empty), format)
+    return words
+
+
+def _refuse(block: Block, unwritable: Flags, format: str) -> None:
+    for token in np.flatnonzero(unwritable)[:1].tolist():
+        [word] = texts_of(select(block.words, slice(token, token + 1)))
+        raise block.error(f"the word {word[:80]!r} cannot be written as {format}; jsonl can", token)
+
+
+def _endings(block: Block, within: str, last: str) -> Strings:
+    """What follows each token: one text within a sentence, another at its end."""
+    is_last = np.zeros(len(block), bool)
+    is_last[block.bounds[1:] - 1] = True
+    return choose([within, last], is_last)
+
+
+def _before_sentences(block: Block, texts: Strings) -> Strings:
+    return spread(texts, block.bounds[:-1], len(block))
+
+
+def _positions(block: Block) -> Integers:
+    return np.arange(len(block)) - np.repeat(block.bounds[:-1], np.diff(block.bounds))
+
+
+def _sentence_numbers(part: Part) -> Strings:
+    first = part.first_sentence + 1
+    return strings_of(list(map(str, range(first, first + len(part.documents)))))
+
+
+def _running_texts(block: Block, glued: Flags) -> Strings:
+    """Each sentence's words, with a space wherever the source had any."""
+    spaced = ~glued
+    spaced[block.bounds[1:] - 1] = False
+    data, starts, ends = join([block.words, choose(["", " "], spaced)], len(block))
+    return Strings(data, starts[block.bounds[:-1]], ends[block.bounds[1:] - 1])
+
+
+def _text(part: Part, style: Style) -> bytes:
+    block = part.block
+    made = texts_of(_running_texts(block, block.glued()))
+    texts = [
+        " ".join((given or own).split()) for given, own in zip(block.texts(), made, strict=True)
+    ]
+    opens = block.paragraphs() | block.opens_document[:-1]
+    opens[0] &= part.first_sentence > 0
+    return join([choose(["", "\n"], opens), strings_of(texts), "\n"], len(texts)).data
+
+
+def _lines(part: Part, style: Style) -> bytes:
+    block = part.block
+    return join([_words(block, "lines", " \t\r\n"), _endings(block, " ", "\n")], len(block)).data
+
+
+def _slashed(part: Part, style: Style) -> bytes:
+    block, separator = part.block, style.separator or SLASH
+    words = escape_slashes(_words(block, f"word{separator}TAG", " \t\r\n"), separator)
+    end = "\n\n" if style.suffix == ".pos" else "\n"  # there a sentence may run over lines
+    pieces = [words, *tag_pieces(part.tag_layers(), separator), _endings(block, " ", end)]
+    return join(pieces, len(block)).data
+
+
+def _trees(part: Part, style: Style) -> bytes:
+    block = part.block
+    words = escape_slashes(_words(block, "trees", " \t\r\n"))
+    words = edit(words, holds(words, "()"), escape_brackets)
+    opening = choose([" (", "(S ("], _positions(block) == 0)
+    pieces: list[Piece] = [opening, leaf_labels(part.tag_layers()), " ", words]
+    return join([*pieces, _endings(block, ")", "))\n")], len(block)).data
+
+
+def _columns(part: Part, style: Style) -> bytes:
+    if style.suffix == ".csv":
+        return _csv(part)
+    block = part.block
+    words = _words(block, "columns", "\t\r\n", may_be_empty=bool(part.layers))
+    cells = [column for layer in part.layers for column in own_columns(layer, Dialect("\t"))]
+    pieces: list[Piece] = [words, *(piece for column in cells for piece in ("\t", column))]
+    # The marker is a custom of entity corpora. Tools for other tags would take it for a word.
+    marked = block.opens_document[:-1] & (block.reader.format != "text")
+    if marked.any() and any(layer.are_spans for layer in part.layers):
+        marker = "\t".join(["-DOCSTART-"] + [OUTSIDE] * len(cells)) + "\n\n"
+        pieces.insert(0, _before_sentences(block, choose(["", marker], marked)))
+    return join([*pieces, _endings(block, "\n", "\n\n")], len(block)).data
+
+
+def _csv(part: Part) -> bytes:
+    """A table for a spreadsheet, where sorting and filtering would lose blank rows."""
+    block, dialect = part.block, Dialect(",", quoted=True)
+    words = _words(block, "columns", "\r\n", may_be_empty=True)
+    words = edit(words, holds(words, "\"', \t=+-@;"), dialect.escape)
+    numbers = select(_sentence_numbers(part), np.cumsum(_positions(block) == 0) - 1)
+    cells = [column for layer in part.tag_layers() for column in own_columns(layer, dialect)]
+    pieces = [piece for column in (words, *cells) for piece in (",", column)]
+    names = [
+        "sentence",
+        "word",
+        *(f"tag{number + 1 if number else ''}" for number in range(len(cells))),
+    ]
+    header = (
+        "" if part.first_sentence else "\ufeff" + ",".join(names) + "\n"
+    )  # Excel needs the mark
+    return header.encode() + join([numbers, *pieces, "\n"], len(block)).data
+
+
+def _conllu(part: Part, style: Style) -> bytes:
+    block, glued = part.block, part.block.glued()
+    words = _words(block, "conllu", "\t\r\n", may_be_empty=True)
+    words = edit(words, words.starts == words.ends, lambda _: BLANK)
+    cells: dict[str, Strings] = {}
+    added: list[Piece] = []
+    for layer in part.layers:
+        names = parts_of(conllu.conllu_column(layer.column, layer.tags))
+        if any(name in cells for name in names):
+            added += ["\t", choose(escaped(layer.spelt(), Dialect("\t")), layer.indices)]
+            continue
+        for name, texts in zip(names, split_joined(layer.spelt(), names), strict=True):
+            if key := conllu.attribute_key(name):
+                values = escaped(texts, Dialect("|"))
+                texts = ["" if value == BLANK else f"|{key}={value}" for value in values]
+            cells[name] = choose(escaped(texts, Dialect("\t")), layer.indices)
+    positions = _positions(block)
+    numbers = choose([f"{number + 1}\t" for number in range(positions.max() + 1)], positions)
+    pieces: list[Piece] = [_before_sentences(block, _conllu_comments(part, glued)), numbers, words]
+    for name in conllu.NAMES[2:-1]:
+        pieces += ["\t", cells.pop(name, BLANK)]
+    pieces += ["\t", _misc([*cells.values()], glued), *added, _endings(block, "\n", "\n\n")]
+    return join(pieces, len(block)).data
+
+
+def _conllu_comments(part: Part, glued: Flags) -> Strings:
+    block = part.block
+    pieces: list[Piece] = [
+        choose(["", "# newdoc\n"], block.opens_document[:-1]),
+        choose(["", "# newpar\n"], block.paragraphs()),
+        *("# sent_id = ", _sentence_numbers(part)),
+        *("\n# text = ", _running_texts(block, glued), "\n"),
+    ]
+    return join(pieces, len(part.documents))
+
+
+def _misc(attributes: list[Strings], glued: Flags) -> Strings:
+    """Each attribute is empty or `|KEY=value`."""
+    if not attributes:
+        return choose([BLANK, "SpaceAfter=No"], glued)
+    joined = join([*attributes, choose(["", "|SpaceAfter=No"], glued)], len(glued))
+    joined = join([joined, choose(["", f"|{BLANK}"], equals(joined, ""))], len(glued))
+    return joined._replace(starts=joined.starts + 1)
+
+
+def _jsonl(part: Part, style: Style) -> bytes:
+    from tagsmith.formats.jsonl import json_lines
+
+    return json_lines(part.block, part.layers, part.documents.tolist())
+
+
+WRITERS: dict[str, Callable[[Part, Style], bytes]] = {
+    "text": _text,
+    "lines": _lines,
+    "conllu": _conllu,
+    "columns": _columns,
+    "slashed": _slashed,
+    "trees": _trees,
+    "jsonl": _jsonl,
+}
+"""Each takes a part with at least one token."""
