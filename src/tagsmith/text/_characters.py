@@ -23,6 +23,8 @@ from cython.cimports.tagsmith.text._kinds import (
 # Filled in as characters are first met, which spares every process a slow start.
 KINDS = cython.declare(cython.uchar[0x110000])
 
+RECENT_WORDS = 1 << 13
+
 CATEGORY_KINDS = {"Ll": SMALL, "Lu": CAPITAL, "Lt": CAPITAL, "Lo": CASELESS, "Lm": CASELESS}
 CATEGORY_KINDS |= {"Nd": DIGIT, "No": DIGIT, "Nl": CASELESS, "So": PICTURE}
 CATEGORY_KINDS |= dict.fromkeys(["Mn", "Mc", "Me", "Cf"], EXTENDER)
@@ -149,15 +151,41 @@ def slice_sentences(
     offsets: cython.const[cython.longlong][:, ::1],
     bounds: cython.const[cython.longlong][::1],
 ):
-    """Yields each sentence's words and their (start, end)."""
+    """Yields each sentence's words and their (start, end).
+
+    Making objects is most of the cost, so a word that was met lately shares its string.
+    """
+    recent: list = [""] * min(len(offsets), RECENT_WORDS)
     sentence: Index
     token: Index
     for sentence in range(len(bounds) - 1):
-        words = []
-        ranges = []
-        for token in range(bounds[sentence], bounds[sentence + 1]):
-            words.append(text[offsets[token, 0] : offsets[token, 1]])
-            pair: tuple = (offsets[token, 0], offsets[token, 1])
+        first: Index = bounds[sentence]
+        words: list = [None] * (bounds[sentence + 1] - first)
+        ranges: list = [None] * len(words)
+        for token in range(len(words)):
+            start: Index = offsets[first + token, 0]
+            end: Index = offsets[first + token, 1]
+            words[token] = shared_slice(text, start, end, recent)
+            pair: tuple = (start, end)
             PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # or collecting takes most time
-            ranges.append(pair)
+            ranges[token] = pair
         yield words, ranges
+
+
+@cython.cfunc
+def shared_slice(text: str, start: Index, end: Index, recent: list) -> str:
+    digest: cython.uint = 0
+    at: Index
+    for at in range(start, end):
+        digest = (digest + ord(text[at])) * cython.cast(cython.uint, 0x9E3779B1)
+    slot: Index = cython.cast(cython.ulonglong, digest) * len(recent) >> 32
+    word: str = recent[slot]
+    if len(word) == end - start:
+        for at in range(end - start):
+            if ord(word[at]) != ord(text[start + at]):
+                break
+        else:
+            return word
+    word = text[start:end]
+    recent[slot] = word
+    return word
