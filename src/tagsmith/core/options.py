@@ -1,10 +1,14 @@
 """Options are dataclass fields, from which the command line makes flags of the same name."""
 
 from collections.abc import Sequence
-from dataclasses import field
-from typing import TypeVar
+from dataclasses import field, fields
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
 
 T = TypeVar("T")
+Options = TypeVar("Options", bound="DataclassInstance")
 
 
 def option(
@@ -27,3 +31,9 @@ def option(
         "multiple": multiple,
     }
     return field(default=default, metadata=flag)
+
+
+def take(options: type[Options], keywords: dict[str, Any]) -> Options:
+    """The dataclass made from those of the keywords that are its fields, which are removed."""
+    names = [field.name for field in fields(options) if field.name in keywords]
+    return options(**{name: keywords.pop(name) for name in names})
