@@ -16,7 +16,7 @@ from tagsmith.core.sentence import Sentence
 from tagsmith.core.spans import are_span_tags
 from tagsmith.formats.block import Reader
 from tagsmith.formats.stream import Job
-from tagsmith.formats.strings import choose, concatenate, select
+from tagsmith.formats.strings import Choice, concatenate, select
 from tagsmith.formats.tags import Layer
 from tagsmith.formats.writers import Part
 
@@ -70,7 +70,7 @@ class Chain:
             ready = list(map(_joined, ready, layers)) or layers
             while waiting and (count := len(waiting[0].block)) <= len(ready[0].indices):
                 part = waiting.popleft()
-                gold = [Layer.of(part.block.tags(), reader.column)] if copies_gold else []
+                gold = [part.block.layer()._replace(column=reader.column)] if copies_gold else []
                 yield part._replace(layers=gold + [_cut(layer, slice(count)) for layer in ready])
                 ready = [_cut(layer, slice(count, None)) for layer in ready]
 
@@ -123,7 +123,7 @@ class Chain:
             inputs = tuple(
                 given[source]
                 if isinstance(source, str)
-                else choose(layers[source].spelt(), layers[source].indices)
+                else Choice(layers[source].spelt(), layers[source].indices).strings()
                 for source in sources
             )
             batch = load.batch._replace(inputs=inputs)

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tagsmith.core._batch import unpack
+from tagsmith.core._batch import label, unpack
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_BYTES
@@ -112,9 +112,9 @@ class Block:
             cause = f"a sentence is longer than the limit of {MAX_SENTENCE_TOKENS:,} tokens"
             yield self.error(cause, token)
 
-    def tags(self) -> list[Tag]:
-        """Each token's tag."""
-        return [None] * len(self)
+    def layer(self) -> Layer:
+        """The tags that the file has."""
+        return Layer.blank(len(self))
 
     def column(self, column: Column) -> Strings:
         """Each token's cell in a column; `KeyError` if there is no such column."""
@@ -130,13 +130,10 @@ class Block:
 
     def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
         """The block's sentences; `documents[s]` is the document of each."""
-        tags, bounds = self.tags(), self.bounds.tolist()
-        return [
-            Sentence(words, tags[start : start + len(words)], document=document)
-            for words, start, document in zip(
-                unpack(self.words, self.bounds), bounds, documents, strict=False
-            )
-        ]
+        layer = self.layer()
+        tags = label(layer.indices, self.bounds, layer.tags)
+        rows = zip(unpack(self.words, self.bounds), tags, documents, strict=True)
+        return [Sentence(words, tags, document=document) for words, tags, document in rows]
 
     def texts(self) -> Sequence[str | None]:
         """The raw text of each sentence, where the file gives it apart from the words."""

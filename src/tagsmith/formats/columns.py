@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from tagsmith.core._batch import unpack
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column, Sentence, Tag
@@ -14,7 +13,7 @@ from tagsmith.formats.block import Block, Reader, after_last_line, parts_of
 from tagsmith.formats.layout import Layout, find_layout, numbered_openings
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Piece, bounds_of, choose, edit, encode, join, splice, texts_of
+from tagsmith.formats.strings import Choice, Piece, bounds_of, edit, encode, join, splice, texts_of
 from tagsmith.formats.table import SPACES, Dialect
 from tagsmith.formats.tags import BLANK, Layer, TagParser, split_joined
 
@@ -22,7 +21,7 @@ Edit = tuple[Strings, list[Piece]]
 
 LAST_COLUMN = "-1"
 
-# In the order of the kinds of fault in `_scan`.
+# In the order of the kinds of fault in `_rows.pxd`.
 _FAULTS = (
     "has {value} column{s}, {width} expected",
     "a quotation mark is never closed",
@@ -187,22 +186,16 @@ class ColumnsBlock(Block):
             self._texts[column] = texts_of(self.column(column))
         return self._texts[column]
 
-    def tags(self) -> list[Tag]:
+    def layer(self) -> Layer:
         if self.reader.column is None:
-            return super().tags()
-        return list(map(self.reader.parser.__getitem__, texts_of(self.column(self.reader.column))))
+            return super().layer()
+        return self.reader.parser.layer(self.column(self.reader.column))
 
     def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
-        tags, bounds = self.tags(), self.bounds.tolist()
-        return [
-            Sentence(
-                words,
-                tags[bounds[number] : bounds[number + 1]],
-                columns=RowColumns(self, number),
-                document=documents[number],
-            )
-            for number, words in enumerate(unpack(self.words, self.bounds))
-        ]
+        sentences = super().sentences(documents)
+        for number, sentence in enumerate(sentences):
+            sentence.columns = RowColumns(self, number)
+        return sentences
 
     def excerpt(self, sentence: int) -> bytes:
         """The bytes of one sentence. The last one takes whatever follows it."""
@@ -230,7 +223,7 @@ class ColumnsBlock(Block):
 
     def _edit(self, part: str, texts: list[str], layer: Layer) -> Edit:
         places = self.layout.places(self.rows, self.reader.index(part))
-        return places, [choose(escaped(texts, self.layout.dialect), layer.indices)]
+        return places, [Choice(escaped(texts, self.layout.dialect), layer.indices)]
 
     def _gap_before_new_column(self) -> str:
         separator = self.layout.dialect.separator
@@ -266,7 +259,7 @@ class ColumnsBlock(Block):
     def _filled_out(self) -> "ColumnsBlock":
         fillings = [(self.layout.dialect.separator + BLANK) * n for n in range(self.layout.width)]
         ends = Strings(self.chunk.data, self.rows.ends, self.rows.ends)
-        filling = choose(fillings, self._missing_cells().clip(0))
+        filling = Choice(fillings, self._missing_cells().clip(0))
         return self.reader.scan(Chunk.of(splice(ends.data, [(ends, [filling])]), self.chunk.file))
 
 
@@ -312,6 +305,6 @@ def new_column_names(layer: Layer) -> list[str]:
     return parts if all(map(str.isdigit, parts)) else parts[:1]
 
 
-def own_columns(layer: Layer, dialect: Dialect) -> list[Strings]:
+def own_columns(layer: Layer, dialect: Dialect) -> list[Choice]:
     columns = split_joined(layer.spelt(), new_column_names(layer))
-    return [choose(escaped(texts, dialect), layer.indices) for texts in columns]
+    return [Choice(escaped(texts, dialect), layer.indices) for texts in columns]

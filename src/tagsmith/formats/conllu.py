@@ -8,13 +8,13 @@ import numpy as np
 from tagsmith.core.batch import Strings
 from tagsmith.core.sentence import Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
-from tagsmith.formats._scan import find_attribute
+from tagsmith.formats._cells import find_attribute
 from tagsmith.formats.block import parts_of
 from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit, escaped, new_column_names
 from tagsmith.formats.layout import Layout
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Flags, choose, decode, edit, encode, equals, texts_of
+from tagsmith.formats.strings import Choice, Flags, decode, encode, equals, texts_of
 from tagsmith.formats.table import find_dialect, sample_lines
 from tagsmith.formats.tags import BLANK, Layer, plain_tags
 
@@ -156,9 +156,11 @@ class ConlluBlock(ColumnsBlock):
         annotated = np.array([text != BLANK for text in texts], bool).take(layer.indices)
         starts[absent] = np.where(unused & annotated, places.starts, places.ends)[absent]
         ends[absent] = places.ends[absent]
-        values = choose(attribute_values(texts, self.layout), layer.indices)
-        values = edit(values, absent & ~annotated, lambda _: "")
-        keys = choose(["", f"|{key}=", f"{key}="], (absent & annotated) * (1 + unused))
+        values = Choice(
+            [*attribute_values(texts, self.layout), ""],
+            np.where(absent & ~annotated, len(texts), layer.indices),
+        )
+        keys = Choice(["", f"|{key}=", f"{key}="], (absent & annotated) * (1 + unused))
         return Strings(places.data, starts, ends), [keys, values]
 
 

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.core.pairs import as_sentences
-from tagsmith.core.sentence import Sentence, Tag
+from tagsmith.core.sentence import Sentence
 from tagsmith.core.spans import Scheme, find_spans, split_tag
 from tagsmith.formats.block import Block, DocumentCounter, Reader
 from tagsmith.formats.columns import RowColumns
@@ -38,14 +38,14 @@ def _with_own_tags(target: Target, scheme: Scheme | None, job: Job) -> Iterator[
     column = reader.column
     settles = not job.keeps_bytes and target.format_for(reader) == "conllu"
     for part in job.parts:
-        tags = _in_scheme(part.block, scheme) if scheme else part.block.tags()
-        if settles and any(tags):  # once, since a later block may hold other tags
-            column, settles = conllu_column(column, tags), False
-        yield part._replace(layers=[Layer.of(tags, column)])
+        layer = _in_scheme(part.block, scheme) if scheme else part.block.layer()
+        if settles and any(layer.tags):  # once, since a later block may hold other tags
+            column, settles = conllu_column(column, layer.tags), False
+        yield part._replace(layers=[layer._replace(column=column)])
 
 
-def _in_scheme(block: Block, scheme: Scheme) -> list[Tag]:
-    tags = block.tags()
+def _in_scheme(block: Block, scheme: Scheme) -> Layer:
+    tags = block.layer().token_tags()
     for tag in dict.fromkeys(tags):
         if tag is not None and not (isinstance(tag, str) and split_tag(tag)[0]):
             cause = f"{spell(tag)} is not a span tag; choose the column with -c"
@@ -53,7 +53,7 @@ def _in_scheme(block: Block, scheme: Scheme) -> list[Tag]:
     changed: list[str] = []
     for start, end in pairwise(block.bounds.tolist()):
         changed += scheme.encode(find_spans(tags[start:end]), end - start)
-    return [old and new for old, new in zip(tags, changed, strict=True)]
+    return Layer.of([old and new for old, new in zip(tags, changed, strict=True)])
 
 
 def write(
@@ -79,14 +79,14 @@ def write(
     with open_output(path) as write_bytes:
         while batch := list(islice(stream, _SENTENCES_AT_ONCE)):
             block = ListedBlock(reader, nowhere, batch)
-            tags = block.tags()
-            if format == "conllu" and any(tags):
-                column = conllu_column(column, tags)
-            layer = Layer.of(tags, column).with_probabilities(batch)
+            layer = block.layer()
+            if format == "conllu" and any(layer.tags):
+                column = conllu_column(column, layer.tags)
+            layer = layer._replace(column=column).with_probabilities(batch)
             part = Part(block, documents.number(block), count, [layer])
             rows = _original_rows(batch) if format == "conllu" else None
             if rows:
-                write_bytes(rows.rewritten([layer] * any(tags)))
+                write_bytes(rows.rewritten([layer] * any(layer.tags)))
             else:
                 write_bytes(WRITERS[format](part, style))
             count += len(batch)

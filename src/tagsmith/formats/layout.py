@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -11,7 +12,8 @@ import numpy as np
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column
-from tagsmith.formats._scan import cut_column, scan_rows
+from tagsmith.formats._cells import cut_column
+from tagsmith.formats._rows import scan_rows
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk, suffix_of
 from tagsmith.formats.strings import Flags, Integers, edit, encode, holds, texts_of
@@ -95,6 +97,7 @@ class Layout:
         return max(likely or free, default=None)
 
 
+@lru_cache(maxsize=256)
 def _plain(name: str) -> str:
     return name.strip().lower().replace("_", " ")
 

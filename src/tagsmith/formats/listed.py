@@ -8,10 +8,11 @@ import numpy as np
 from tagsmith.core._batch import pack
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Column, Sentence, Tag
+from tagsmith.core.sentence import Column, Sentence
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import Flags
+from tagsmith.formats.tags import Layer
 
 
 class ListedBlock(Block):
@@ -23,8 +24,8 @@ class ListedBlock(Block):
     def error(self, cause: str, token: int) -> InputError:
         return InputError(cause)
 
-    def tags(self) -> list[Tag]:
-        return [tag for sentence in self.listed for tag in sentence.tags]
+    def layer(self) -> Layer:
+        return Layer.of([tag for sentence in self.listed for tag in sentence.tags])
 
     def column(self, column: Column) -> Strings:
         return pack([sentence.columns[column] for sentence in self.listed])[0]

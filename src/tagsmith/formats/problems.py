@@ -61,7 +61,7 @@ class Check:
 
 def _tag_pairs(block: Block) -> Iterator[tuple[tuple[Tag, Tag], int]]:
     """Neighbouring tags, with the token at which to report them."""
-    tags = block.tags()
+    tags = block.layer().token_tags()
     for start, end in pairwise(block.bounds.tolist()):
         pairs = pairwise([_EDGE, *tags[start:end], _EDGE])
         yield from zip(pairs, [*range(start, end), end - 1], strict=True)

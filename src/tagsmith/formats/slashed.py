@@ -7,17 +7,16 @@ import numpy as np
 
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Tag
-from tagsmith.formats._scan import find_last, split_words
+from tagsmith.formats._strings import find_last, split_words
 from tagsmith.formats.block import Block, Reader, after_last_blank_line
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk, suffix_of
 from tagsmith.formats.strings import (
+    Choice,
     Flags,
     Integers,
     Piece,
     bounds_of,
-    choose,
     decode,
     edit,
     encode,
@@ -118,8 +117,8 @@ class SlashedBlock(Block):
     def error(self, cause: str, token: int) -> InputError:
         return self.chunk.error(cause, int(self.places.starts[token]))
 
-    def tags(self) -> list[Tag]:
-        return list(map(self.reader.parser.__getitem__, texts_of(self.tag_cells)))
+    def layer(self) -> Layer:
+        return self.reader.parser.layer(self.tag_cells)
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
         pieces = tag_pieces(layers, self.reader.separator)
@@ -157,5 +156,5 @@ def tag_pieces(layers: Sequence[Layer], separator: str) -> list[Piece]:
     for tag in (tag for layer in layers for tag in layer.spelt()):
         if separator in tag or re.search(r"[ \t\r\n]", tag):
             cause = f"the tag {tag!r} cannot be written as word{separator}TAG"
-            raise InputError(f"{cause}; choose another --separator, or --to columns")
-    return [choose([separator + tag for tag in layer.spelt()], layer.indices) for layer in layers]
+            raise InputError(f"{cause}; Choice another --separator, or --to columns")
+    return [Choice([separator + tag for tag in layer.spelt()], layer.indices) for layer in layers]

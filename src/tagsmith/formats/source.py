@@ -17,7 +17,7 @@ import numpy as np
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_LINE_BYTES, MAX_SENTENCE_BYTES
-from tagsmith.formats._scan import survey
+from tagsmith.formats._strings import survey
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.strings import Integers, encode
 
@@ -55,13 +55,13 @@ class Chunk:
     line: int = 1
     offset: int = 0
     newlines: int = 0
-    is_ascii: bool = False
+    beyond_ascii: bytes = b""  # the stretches of the data that are not ASCII
     pauses: bool = False  # the file ends here, or the pipe waits
 
     @classmethod
     def of(cls, data: bytes, file: str) -> "Chunk":
-        newlines, _, is_ascii = survey(data)
-        return cls(data, file, newlines=newlines, is_ascii=is_ascii, pauses=True)
+        newlines, _, beyond_ascii = survey(data)
+        return cls(data, file, newlines=newlines, beyond_ascii=beyond_ascii, pauses=True)
 
     def sample(self, size: int) -> "Chunk":
         """The first lines, fit to be decoded. Wrong bytes are reported once the file is read."""
@@ -77,16 +77,14 @@ class Chunk:
 
     def encoding_errors(self) -> Iterator[InputError]:
         """One error for each line that is not UTF-8."""
-        position = 0
-        while not self.is_ascii and position < len(self.data):
-            # Short stretches keep the decoder on its ASCII path, which is several times faster.
-            end = self.data.find(b"\n", position + 8192) + 1 or len(self.data)
-            try:
-                self.data[position:end].decode()
-                position = end
-            except UnicodeDecodeError as error:
-                yield self.error(_undecodable(error, "UTF-8"), position + error.start)
-                position = self.data.find(b"\n", position + error.start) + 1 or len(self.data)
+        try:
+            self.beyond_ascii.decode()
+        except UnicodeDecodeError:
+            for number, line in enumerate(self.data.split(b"\n"), self.line):
+                try:
+                    line.decode()
+                except UnicodeDecodeError as error:
+                    yield InputError(_undecodable(error, "UTF-8"), self.file, number)
 
 
 def _undecodable(error: UnicodeError, encoding: str) -> str:
@@ -129,9 +127,9 @@ class Source:
             end = len(data) if self.ended else cut(data)
             if end or self.is_paused or self.ended:
                 whole, data = data[:end], data[end:]
-                newlines, characters, is_ascii = survey(whole)
+                newlines, characters, beyond_ascii = survey(whole)
                 pauses = self.is_paused or self.ended
-                yield Chunk(whole, self.name, line, offset, newlines, is_ascii, pauses)
+                yield Chunk(whole, self.name, line, offset, newlines, beyond_ascii, pauses)
                 line, offset = line + newlines, offset + characters
             if self.ended:
                 return

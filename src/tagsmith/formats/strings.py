@@ -1,18 +1,34 @@
 """Operations on a whole column of strings at once, with no Python object for each string."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core._batch import pack, unpack
 from tagsmith.core.batch import Strings
-from tagsmith.formats._scan import find_last
-from tagsmith.formats._weave import weave
+from tagsmith.formats._strings import find_last, weave
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Piece = Strings | str
+
+_MERGED_TEXTS = 512
+_SLACK = bytes(32)  # lets `weave` copy a table's last strings as fast as the others
+
+
+class Choice(NamedTuple):
+    """`texts[index]` for each index. False is 0 and True is 1."""
+
+    texts: Sequence[str]
+    indices: NDArray[np.integer] | Flags
+
+    def strings(self) -> Strings:
+        data, starts, ends = strings_of(self.texts)
+        return Strings(data + _SLACK, starts.take(self.indices), ends.take(self.indices))
+
+
+Piece = Strings | Choice | str
 """A text for each token, or the same for all."""
 
 
@@ -36,12 +52,6 @@ def select(strings: Strings, places: NDArray[np.integer] | Flags | slice) -> Str
     return Strings(strings.data, strings.starts[places], strings.ends[places])
 
 
-def choose(texts: Sequence[str], indices: NDArray[np.integer] | Flags) -> Strings:
-    """`texts[index]` for each index. False is 0 and True is 1."""
-    table = strings_of(texts)
-    return Strings(table.data, table.starts.take(indices), table.ends.take(indices))
-
-
 def spread(strings: Strings, places: Integers, count: int) -> Strings:
     """`count` strings, which are empty except at `places`."""
     starts, ends = np.zeros((2, count), np.int64)
@@ -49,11 +59,30 @@ def spread(strings: Strings, places: Integers, count: int) -> Strings:
     return Strings(strings.data, starts, ends)
 
 
-def join(pieces: Sequence[Piece], count: int) -> Strings:
-    """For each of `count` tokens, its strings from all pieces; the data holds nothing else."""
-    columns = [strings_of([piece]) if isinstance(piece, str) else piece for piece in pieces]
-    data, edges = weave(columns, count)
+def join(pieces: Sequence[Piece], count: int, tail: bytes = b"") -> Strings:
+    """For each of `count` tokens, its strings from all pieces. The data adds only the tail."""
+    merged: list[Strings | Choice] = []
+    for piece in pieces:
+        following = Choice([piece], np.zeros(1, np.int64)) if isinstance(piece, str) else piece
+        if merged and (both := _merged(merged[-1], following)):
+            merged[-1] = both
+        else:
+            merged.append(following)
+    columns = [piece.strings() if isinstance(piece, Choice) else piece for piece in merged]
+    data, edges = weave(columns, count, tail)
     return Strings(data, edges[:-1], edges[1:])
+
+
+def _merged(first: Strings | Choice, second: Strings | Choice) -> Choice | None:
+    """Two small choices as one, which costs half as much to weave."""
+    if not isinstance(first, Choice) or not isinstance(second, Choice):
+        return None
+    if len(first.texts) * len(second.texts) > _MERGED_TEXTS:
+        return None
+    texts = [left + right for left in first.texts for right in second.texts]
+    if len(first.texts) == 1 or len(second.texts) == 1:
+        return Choice(texts, (first if len(first.texts) > 1 else second).indices)
+    return Choice(texts, first.indices * np.int64(len(second.texts)) + second.indices)
 
 
 def concatenate(first: Strings, second: Strings) -> Strings:
@@ -80,9 +109,7 @@ def splice(data: bytes, edits: Sequence[tuple[Strings, Sequence[Piece]]]) -> byt
     for places, replacement in edits:
         pieces += [Strings(data, kept_from, places.starts), *replacement]
         kept_from = places.ends
-    tail_ends = last_ends.copy()
-    tail_ends[-1] = len(data)
-    return join([*pieces, Strings(data, last_ends, tail_ends)], len(last_ends)).data
+    return join(pieces, len(last_ends), data[last_ends[-1] :]).data
 
 
 def holds(strings: Strings, needles: Sequence[str]) -> Flags:

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_TAGS
 from tagsmith.core.sentence import Sentence, Tag
@@ -39,7 +41,9 @@ class Summary:
         if self.annotated < _SAMPLE_TOKENS:
             self.sample += [one for one in block.sentences([None] * count) if any(one.tags)]
         self.sentences += count
-        self.tags.update(block.tags())
+        layer = block.layer()
+        for tag, uses in zip(layer.tags, np.bincount(layer.indices).tolist(), strict=False):
+            self.tags[tag] += uses
 
     @property
     def tokens(self) -> int:

@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.core.sentence import Sentence, Tag
 from tagsmith.core.spans import are_span_tags, split_tag
+from tagsmith.formats._strings import distinct
+from tagsmith.formats.strings import select, texts_of
 from tagsmith.formats.table import read_table
 
 BLANK = "_"
@@ -36,6 +39,10 @@ class TagParser(dict[str, Tag]):
             self.clear()
         tag = self[cell] = self._parse(cell.strip(" "))
         return tag
+
+    def layer(self, cells: Strings) -> "Layer":
+        firsts, indices = distinct(cells)
+        return Layer([self[text] for text in texts_of(select(cells, firsts))], indices)
 
     def _parse(self, text: str) -> Tag:
         if not text or (not self._blank_is_tag and set(text.split("|")) == {BLANK}):
@@ -94,16 +101,20 @@ class Layer(NamedTuple):
     """
 
     tags: Sequence[Tag]
-    indices: NDArray[np.integer]
+    indices: NDArray[np.int32]
     column: str | None = None  # where the tags belong, if that is known
     is_new: bool = False  # the file gains a column for them
     probabilities: NDArray[np.float64] | None = None
 
     @classmethod
-    def of(cls, tags: Sequence[Tag], column: str | None = None) -> "Layer":
+    def of(cls, tags: Sequence[Tag]) -> "Layer":
         numbers = {tag: number for number, tag in enumerate(dict.fromkeys(tags))}
-        indices = np.fromiter(map(numbers.__getitem__, tags), np.int64, len(tags))
-        return cls(list(numbers), indices, column)
+        indices = np.fromiter(map(numbers.__getitem__, tags), np.int32, len(tags))
+        return cls(list(numbers), indices)
+
+    @classmethod
+    def blank(cls, count: int) -> "Layer":
+        return cls([None], np.zeros(count, np.int32))
 
     def with_probabilities(self, sentences: Sequence[Sentence]) -> "Layer":
         """With the span probabilities that the layer's sentences have."""

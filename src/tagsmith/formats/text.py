@@ -7,7 +7,7 @@ import numpy as np
 from tagsmith.core._batch import unpack
 from tagsmith.core.batch import Strings
 from tagsmith.core.sentence import Sentence
-from tagsmith.formats._scan import split_words
+from tagsmith.formats._strings import split_words
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces

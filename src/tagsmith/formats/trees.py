@@ -9,23 +9,22 @@ from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_TREE_DEPTH
 from tagsmith.core.sentence import Tag
-from tagsmith.formats._scan import split_words
+from tagsmith.formats._strings import split_words
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.slashed import unescape_slashes, without_notices
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import (
+    Choice,
     Flags,
     Integers,
     bounds_of,
-    choose,
     decode,
     edit,
     equals,
     holds,
     select,
     splice,
-    texts_of,
 )
 from tagsmith.formats.tags import BLANK, Layer, TagParser
 
@@ -114,8 +113,8 @@ class TreesBlock(Block):
     def error(self, cause: str, token: int) -> InputError:
         return self.chunk.error(cause, int(self.tag_cells.starts[token]))
 
-    def tags(self) -> list[Tag]:
-        return list(map(self.reader.parser.__getitem__, texts_of(self.tag_cells)))
+    def layer(self) -> Layer:
+        return self.reader.parser.layer(self.tag_cells)
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
         return splice(self.chunk.data, [(self.tag_cells, [leaf_labels(layers)])])
@@ -125,11 +124,11 @@ def _unescape_brackets(word: str) -> str:
     return _ESCAPED_BRACKET.sub(lambda found: _BRACKETS[found[0]], word)
 
 
-def leaf_labels(layers: Sequence[Layer]) -> Strings:
+def leaf_labels(layers: Sequence[Layer]) -> Choice:
     if len(layers) != 1:
         raise InputError("a tree has one tag for each word; write several --to columns")
     labels = [escape_brackets(tag) for tag in layers[0].spelt()]
     for label in labels:
         if re.search(r"[ \t\r\n]", label):
             raise InputError(f"the tag {label!r} cannot be written in a tree; use --to columns")
-    return choose(labels, layers[0].indices)
+    return Choice(labels, layers[0].indices)

@@ -12,10 +12,10 @@ from tagsmith.formats.block import Block, parts_of
 from tagsmith.formats.columns import escaped, own_columns
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
 from tagsmith.formats.strings import (
+    Choice,
     Flags,
     Integers,
     Piece,
-    choose,
     edit,
     equals,
     holds,
@@ -40,7 +40,7 @@ class Part(NamedTuple):
 
     def tag_layers(self) -> Sequence[Layer]:
         """The layers, for a format in which every word has a place for a tag."""
-        return self.layers or [Layer([None], np.zeros(len(self.block), np.int64))]
+        return self.layers or [Layer.blank(len(self.block))]
 
 
 class Style(NamedTuple):
@@ -65,11 +65,11 @@ def _refuse(block: Block, unwritable: Flags, format: str) -> None:
         raise block.error(f"the word {word[:80]!r} cannot be written as {format}; jsonl can", token)
 
 
-def _endings(block: Block, within: str, last: str) -> Strings:
+def _endings(block: Block, within: str, last: str) -> Choice:
     """What follows each token: one text within a sentence, another at its end."""
     is_last = np.zeros(len(block), bool)
     is_last[block.bounds[1:] - 1] = True
-    return choose([within, last], is_last)
+    return Choice([within, last], is_last)
 
 
 def _before_sentences(block: Block, texts: Strings) -> Strings:
@@ -89,7 +89,7 @@ def _running_texts(block: Block, glued: Flags) -> Strings:
     """Each sentence's words, with a space wherever the source had any."""
     spaced = ~glued
     spaced[block.bounds[1:] - 1] = False
-    data, starts, ends = join([block.words, choose(["", " "], spaced)], len(block))
+    data, starts, ends = join([block.words, Choice(["", " "], spaced)], len(block))
     return Strings(data, starts[block.bounds[:-1]], ends[block.bounds[1:] - 1])
 
 
@@ -101,7 +101,7 @@ def _text(part: Part, style: Style) -> bytes:
     ]
     opens = block.paragraphs() | block.opens_document[:-1]
     opens[0] &= part.first_sentence > 0
-    return join([choose(["", "\n"], opens), strings_of(texts), "\n"], len(texts)).data
+    return join([Choice(["", "\n"], opens), strings_of(texts), "\n"], len(texts)).data
 
 
 def _lines(part: Part, style: Style) -> bytes:
@@ -121,7 +121,7 @@ def _trees(part: Part, style: Style) -> bytes:
     block = part.block
     words = escape_slashes(_words(block, "trees", " \t\r\n"))
     words = edit(words, holds(words, "()"), escape_brackets)
-    opening = choose([" (", "(S ("], _positions(block) == 0)
+    opening = Choice([" (", "(S ("], _positions(block) == 0)
     pieces: list[Piece] = [opening, leaf_labels(part.tag_layers()), " ", words]
     return join([*pieces, _endings(block, ")", "))\n")], len(block)).data
 
@@ -137,7 +137,7 @@ def _columns(part: Part, style: Style) -> bytes:
     marked = block.opens_document[:-1] & (block.reader.format != "text")
     if marked.any() and any(layer.are_spans for layer in part.layers):
         marker = "\t".join(["-DOCSTART-"] + [OUTSIDE] * len(cells)) + "\n\n"
-        pieces.insert(0, _before_sentences(block, choose(["", marker], marked)))
+        pieces.insert(0, _before_sentences(block, Choice(["", marker], marked).strings()))
     return join([*pieces, _endings(block, "\n", "\n\n")], len(block)).data
 
 
@@ -148,7 +148,7 @@ def _csv(part: Part) -> bytes:
     words = edit(words, holds(words, "\"', \t=+-@;"), dialect.escape)
     numbers = select(_sentence_numbers(part), np.cumsum(_positions(block) == 0) - 1)
     cells = [column for layer in part.tag_layers() for column in own_columns(layer, dialect)]
-    pieces = [piece for column in (words, *cells) for piece in (",", column)]
+    pieces: list[Piece] = [",", words, *(piece for column in cells for piece in (",", column))]
     names = [
         "sentence",
         "word",
@@ -164,20 +164,20 @@ def _conllu(part: Part, style: Style) -> bytes:
     block, glued = part.block, part.block.glued()
     words = _words(block, "conllu", "\t\r\n", may_be_empty=True)
     words = edit(words, words.starts == words.ends, lambda _: BLANK)
-    cells: dict[str, Strings] = {}
+    cells: dict[str, Choice] = {}
     added: list[Piece] = []
     for layer in part.layers:
         names = parts_of(conllu.conllu_column(layer.column, layer.tags))
         if any(name in cells for name in names):
-            added += ["\t", choose(escaped(layer.spelt(), Dialect("\t")), layer.indices)]
+            added += ["\t", Choice(escaped(layer.spelt(), Dialect("\t")), layer.indices)]
             continue
         for name, texts in zip(names, split_joined(layer.spelt(), names), strict=True):
             if key := conllu.attribute_key(name):
                 values = escaped(texts, Dialect("|"))
                 texts = ["" if value == BLANK else f"|{key}={value}" for value in values]
-            cells[name] = choose(escaped(texts, Dialect("\t")), layer.indices)
+            cells[name] = Choice(escaped(texts, Dialect("\t")), layer.indices)
     positions = _positions(block)
-    numbers = choose([f"{number + 1}\t" for number in range(positions.max() + 1)], positions)
+    numbers = Choice([f"{number + 1}\t" for number in range(positions.max() + 1)], positions)
     pieces: list[Piece] = [_before_sentences(block, _conllu_comments(part, glued)), numbers, words]
     for name in conllu.NAMES[2:-1]:
         pieces += ["\t", cells.pop(name, BLANK)]
@@ -188,20 +188,20 @@ def _conllu(part: Part, style: Style) -> bytes:
 def _conllu_comments(part: Part, glued: Flags) -> Strings:
     block = part.block
     pieces: list[Piece] = [
-        choose(["", "# newdoc\n"], block.opens_document[:-1]),
-        choose(["", "# newpar\n"], block.paragraphs()),
+        Choice(["", "# newdoc\n"], block.opens_document[:-1]),
+        Choice(["", "# newpar\n"], block.paragraphs()),
         *("# sent_id = ", _sentence_numbers(part)),
         *("\n# text = ", _running_texts(block, glued), "\n"),
     ]
     return join(pieces, len(part.documents))
 
 
-def _misc(attributes: list[Strings], glued: Flags) -> Strings:
+def _misc(attributes: list[Choice], glued: Flags) -> Piece:
     """Each attribute is empty or `|KEY=value`."""
     if not attributes:
-        return choose([BLANK, "SpaceAfter=No"], glued)
-    joined = join([*attributes, choose(["", "|SpaceAfter=No"], glued)], len(glued))
-    joined = join([joined, choose(["", f"|{BLANK}"], equals(joined, ""))], len(glued))
+        return Choice([BLANK, "SpaceAfter=No"], glued)
+    joined = join([*attributes, Choice(["", "|SpaceAfter=No"], glued)], len(glued))
+    joined = join([joined, Choice(["", f"|{BLANK}"], equals(joined, ""))], len(glued))
     return joined._replace(starts=joined.starts + 1)
 
 
