@@ -3,6 +3,9 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tagsmith.core.spans import are_span_tags, find_spans
 
 Tag = str | frozenset[str] | None
@@ -10,6 +13,9 @@ Tag = str | frozenset[str] | None
 
 Column = str | int
 """A column's name (`upos`, `misc:NER`, `upos+feats`) or its index from 0."""
+
+Offsets = Sequence[tuple[int, int]]
+"""Each word's (start, end) in characters."""
 
 _NO_COLUMNS: Mapping[Column, Sequence[str]] = {}
 
@@ -34,9 +40,9 @@ class Sentence:
     """
 
     __slots__ = (
+        "_offsets",
         "columns",
         "document",
-        "offsets",
         "span_probabilities",
         "tags",
         "text",
@@ -49,7 +55,7 @@ class Sentence:
         words: Sequence[str],
         tags: Sequence[Tag] | None = None,
         *,
-        offsets: Sequence[tuple[int, int]] | None = None,
+        offsets: Offsets | NDArray[np.int64] | None = None,
         columns: Mapping[Column, Sequence[str]] = _NO_COLUMNS,
         document: Hashable = None,
         text: str | None = None,
@@ -64,12 +70,22 @@ class Sentence:
             raise ValueError(f"{len(self.words)} words but {len(self.tags)} tags")
         if offsets is not None and len(offsets) != len(self.words):
             raise ValueError(f"{len(self.words)} words but {len(offsets)} offsets")
-        self.offsets = offsets
+        self._offsets = offsets
         self.columns = columns
         self.document = document
         self.text = text
         self.text_start = text_start
         self.span_probabilities = span_probabilities
+
+    @property
+    def offsets(self) -> Offsets | None:
+        if isinstance(self._offsets, np.ndarray):  # tuples cost as much as tokenizing, so they wait
+            self._offsets = list(zip(*self._offsets.T.tolist(), strict=True))
+        return self._offsets
+
+    @offsets.setter
+    def offsets(self, offsets: Offsets | None) -> None:
+        self._offsets = offsets
 
     @property
     def spans(self) -> list[Span]:
@@ -98,7 +114,7 @@ class Sentence:
         return Sentence(
             self.words,
             tags,
-            offsets=self.offsets,
+            offsets=self._offsets,
             columns=self.columns,
             document=self.document,
             text=self.text,

@@ -65,7 +65,7 @@ def count_cells(table, start, end):
             index: Size
             for index in range(cast(Size, WINDOW)):
                 found += (window[index] == separator) & (place < length)
-                place += 1
+                place += 1  # noqa: SIM113
             count += found
             start += WINDOW
         return count + 1

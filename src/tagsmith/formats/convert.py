@@ -18,7 +18,7 @@ from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.stream import Job, Target, open_output, rewrite
 from tagsmith.formats.tags import Layer, spell
-from tagsmith.formats.writers import WRITERS, Part, Style
+from tagsmith.formats.writers import Part, Style, render
 
 _SENTENCES_AT_ONCE = 2_000
 
@@ -88,7 +88,7 @@ def write(
             if rows:
                 write_bytes(rows.rewritten([layer] * any(layer.tags)))
             else:
-                write_bytes(WRITERS[format](part, style))
+                write_bytes(render(part, format, style))
             count += len(batch)
 
 

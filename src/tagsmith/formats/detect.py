@@ -27,6 +27,7 @@ _CONLLU_ROW = re.compile(r'"?\d+([-.]\d+)?"?(\t[^\t]*){9}')
 _TREE = re.compile(r"\s*\(\s*[^\s()]*\s*(\(\s*[^\s()]*\s*)+[^\s()]+\s+[^\s()]+\s*\)")
 _PENN_MARKUP = re.compile(r"[\[\]]|={3,}")
 _SPAN_TAG = re.compile(r"[BIESLU]-\S+")
+_SENTENCE_END = re.compile(r"\w[.!?]$")
 _WORD_AND_MARK = re.compile(r".*[^\W\d]{4}[.!?,]|.*[。，]\w.*|.{40,}")
 
 
@@ -125,16 +126,19 @@ def _has_tag_column(
         return True
     if cautious and dialect.separator == SPACES and len(rows) < 3 and len(rows[0]) > 4:
         return False
-    for column in list(zip(*rows, strict=True))[1:]:
-        capitals = sum(
-            (cell.isupper() and cell[-1] not in ".!?,") or bool(_SPAN_TAG.fullmatch(cell))
-            for cell in column
-        )
-        marks = sum(not any(map(str.isalpha, cell)) for cell in column)
-        distinct = len(set(column))
-        if capitals and capitals >= marks and capitals + marks >= 0.6 * len(column):
+    words, *columns = zip(*rows, strict=True)
+    shouts = cautious and "".join(words).isupper()
+    for column in columns:
+        spans = sum(bool(_SPAN_TAG.fullmatch(cell)) or cell == "O" for cell in column)
+        capitals = sum(cell.isupper() and cell[-1] not in ".!?," for cell in column) * (not shouts)
+        coded, marks = max(spans, capitals), sum(not any(map(str.isalpha, cell)) for cell in column)
+        if coded and coded >= marks and coded + marks >= 0.6 * len(column):
             return True
-        repeats = len(column) >= 5 and 1 < distinct <= 0.8 * len(column) and marks < len(column) / 2
+        stops = sum(bool(_SENTENCE_END.search(cell)) for cell in column)
+        most = min(0.8 * len(column), len(set(words)) / 2 if cautious else len(column))
+        repeats = (
+            len(column) >= 5 and 1 < len(set(column)) <= most and marks + stops < len(column) / 2
+        )
         if repeats and share > 0.9 and (len(rows[0]) <= 3 or len(rows) > 30):
             return True
     # Text seldom has the same few words on every line.
@@ -142,4 +146,6 @@ def _has_tag_column(
 
 
 def _no_prose(cells: Sequence[str]) -> bool:
-    return not any(map(_WORD_AND_MARK.fullmatch, cells))
+    return not any(
+        _WORD_AND_MARK.fullmatch(cell) or _SENTENCE_END.search(cell) for cell in cells[1::2]
+    )

@@ -184,7 +184,7 @@ def _is_header(cells: list[str], below: list[list[str]], file: str) -> bool:
         recurs = any(row[index : index + 1] == [cells[index]] and row != cells for row in below)
         # `'s POS` is a token and its tag, but nothing is tagged `tag`.
         telling = words or name in ("tag", "tags", "label", "labels")
-        if index and telling and _TAG_NAME.fullmatch(name) and not recurs:
+        if (index or words) and telling and _TAG_NAME.fullmatch(name) and not recurs:
             return True
     return words and "id" in names
 

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Sentence
+from tagsmith.core.sentence import Offsets, Sentence
 from tagsmith.core.spans import Scheme, TokenSpan
 from tagsmith.text.custom import split_with
 
 Record = dict[str, Any]
-Offsets = Sequence[tuple[int, int]]
 
 WORD_KEYS = ("words", "tokens")
 TAG_KEYS = ("tags", "labels", "ner_tags", "ner", "upos", "pos_tags", "pos", "xpos", "chunk_tags")

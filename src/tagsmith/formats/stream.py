@@ -15,7 +15,7 @@ from tagsmith.formats.detect import CERTAIN_SUFFIXES, LIKELY_SUFFIXES
 from tagsmith.formats.options import require_format
 from tagsmith.formats.source import compressed, suffix_of
 from tagsmith.formats.workers import Workers
-from tagsmith.formats.writers import WRITERS, Part, Style
+from tagsmith.formats.writers import Part, Style, render
 
 Render = Callable[[Part], bytes]
 
@@ -109,9 +109,9 @@ def rewrite(
                 if annotate:
                     parts = annotate(Job(opened, parts, keeps_bytes, workers))
                 style = Style(target.suffix, _between_word_and_tag(reader))
-                render = target.view or partial(_render, format, style, keeps_bytes)
+                as_bytes = target.view or partial(_as_bytes, format, style, keeps_bytes)
                 tail = b""
-                for data in filter(None, workers.map(render, parts, pauses)):
+                for data in filter(None, workers.map(as_bytes, parts, pauses)):
                     write(restore(gap + data))
                     gap, tail = b"", (tail + data[-4:])[-4:]
                 gap = _missing_line_ends(tail, format) if keeps_bytes and tail else gap
@@ -124,10 +124,10 @@ def _between_word_and_tag(reader: Reader) -> str | None:
     return None if is_for_input else separator
 
 
-def _render(format: str, style: Style, keeps_bytes: bool, part: Part) -> bytes:
+def _as_bytes(format: str, style: Style, keeps_bytes: bool, part: Part) -> bytes:
     if keeps_bytes:
         return part.block.rewritten(part.layers) if part.layers else part.block.chunk.data
-    return WRITERS[format](part, style) if len(part.block) else b""
+    return render(part, format, style)
 
 
 def _missing_line_ends(tail: bytes, format: str) -> bytes:

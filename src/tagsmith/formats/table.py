@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from tagsmith.core.errors import InputError
@@ -15,6 +16,8 @@ from tagsmith.formats.source import Source, compressed, open_input, suffix_of
 SPACES = " "  # as a separator: any run of spaces and tabs
 
 _QUOTED = re.compile(r' *"(?:[^"]|"")*" *')
+_LONE_QUOTE = re.compile(r'"(?<![^\t\n]")(?=[\t\r\n]|\Z)')
+_REMARK = re.compile(r'"?(-DOCSTART-|# +(new(doc|par)|\S+ =|\S+ \S+ \S+ \S+ \S))')
 _FORMULA = re.compile(r"'*(=|[-+@].)")
 _SAMPLE_LINES = 300
 
@@ -52,7 +55,7 @@ class Dialect(NamedTuple):
         """The cell for a text. In CSV an apostrophe keeps a spreadsheet from running `=1+1`."""
         if self.is_csv and _FORMULA.match(text):
             text = "'" + text
-        if self.quoted and ('"' in text or self.separator in text or text != text.strip(" ")):
+        if self.quoted and (set(text) & {'"', "\t", self.separator} or text != text.strip(" ")):
             return '"' + text.replace('"', '""') + '"'
         return text
 
@@ -60,12 +63,8 @@ class Dialect(NamedTuple):
 def sample_lines(text: str) -> list[str]:
     """The first lines that are neither blank nor plainly comments."""
     lines = (line.rstrip("\r") for line in text.split("\n", 4 * _SAMPLE_LINES)[: 4 * _SAMPLE_LINES])
-    kept = [line for line in lines if line.strip(" \t") and not _is_remark(line)]
-    return kept[:_SAMPLE_LINES]
-
-
-def _is_remark(line: str) -> bool:
-    return bool(re.match(r'"?(-DOCSTART-|# +(new(doc|par)|\S+ =|\S+ \S+ \S+ \S+ \S))', line))
+    kept = (line for line in lines if line.strip(" \t") and not _REMARK.match(line))
+    return list(islice(kept, _SAMPLE_LINES))
 
 
 def usual_width(lines: Sequence[str], dialect: Dialect) -> tuple[int, float]:
@@ -84,12 +83,11 @@ def find_dialect(text: str, name: str, separator: str | None = None) -> Dialect:
     if separator is None:
         rows = [line for line in lines if line[0] != "#" or "\t" in line]
         others = [line for line in rows if "\t" not in line]
-        if len(others) < len(rows) and (
-            2 * len(others) <= len(rows) or not any(" " in line for line in others)
-        ):
-            separator = "\t"
-        else:
-            separator = _best_separator(lines, is_csv=suffix_of(name) == ".csv")
+        is_csv = suffix_of(name) == ".csv"
+        rivals = [line for line in others if re.search("[,;]" if is_csv else " ", line)]
+        tolerated = len(rows) / (10 if is_csv else 2)
+        has_tabs = len(others) < len(rows) and (not rivals or len(others) <= tolerated)
+        separator = "\t" if has_tabs else _best_separator(lines, is_csv=is_csv)
     if separator == "\t":
         return Dialect(separator, _has_quoted_cells(text))
     return Dialect(separator, quoted=separator in ",;")
@@ -109,7 +107,7 @@ def _best_separator(lines: Sequence[str], *, is_csv: bool) -> str:
 
 def _has_quoted_cells(text: str) -> bool:
     """Whether a spreadsheet saved these tab-separated lines, and put cells in quotation marks."""
-    if '"' not in text or re.search(r'^(?!# )(?:[^\n]*\t)?"(?:\t|\r?$)', text, re.MULTILINE):
+    if '"' not in text or _LONE_QUOTE.search(text):
         return False
     lines = [line for line in text.split("\n") if '"' in line and not line.startswith("# ")]
     cells = [cell for line in lines for cell in line.rstrip("\r").split("\t")]

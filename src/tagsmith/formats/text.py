@@ -76,7 +76,7 @@ class TextBlock(Block):
 
     def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
         text, text_start = decode(self.chunk.data), self.chunk.offset
-        offsets = list(zip(*(self.tokens.offsets + text_start).T.tolist(), strict=True))
+        offsets = self.tokens.offsets + text_start
         return [
             Sentence(
                 words,

@@ -1,5 +1,7 @@
 """Writes any block in any format. All but JSON Lines are woven from whole columns at once."""
 
+import codecs
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats import conllu
 from tagsmith.formats.block import Block, parts_of
 from tagsmith.formats.columns import escaped, own_columns
+from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
 from tagsmith.formats.strings import (
     Choice,
@@ -28,6 +31,11 @@ from tagsmith.formats.strings import (
 from tagsmith.formats.table import Dialect
 from tagsmith.formats.tags import BLANK, Layer, split_joined
 from tagsmith.formats.trees import escape_brackets, leaf_labels
+
+_MARKER = "-DOCSTART-"
+_PADDED = re.compile(r" +[^ ]|.*[^ ] +$")
+_NOT_A_ROW = re.compile(f"{_PADDED.pattern}|# |{_MARKER}")
+_LONE_SURROGATE = re.compile(rb"\xed[\xa0-\xbf]")
 
 
 class Part(NamedTuple):
@@ -50,12 +58,23 @@ class Style(NamedTuple):
     separator: str | None = None  # between a word and its tag
 
 
-def _words(block: Block, format: str, forbidden: str, *, may_be_empty: bool = False) -> Strings:
-    """The block's words, which must hold none of the `forbidden` white space."""
+def _bare_words(block: Block, format: str) -> Strings:
+    """The block's words, for a format in which any white space ends a word."""
     words = block.words
     if block.words_may_hold_space:
-        _refuse(block, holds(words, forbidden), format)
-        _refuse(block, (words.starts == words.ends) & (not may_be_empty), format)
+        _refuse(block, holds(words, " \t\r\n") | (words.starts == words.ends), format)
+    return words
+
+
+def _cell_words(block: Block, format: str) -> Strings:
+    """The block's words, for cells between tabs, which lose the spaces around them."""
+    words = block.words
+    if block.words_may_hold_space:
+        unwritable, doubtful = holds(words, "\t\r\n"), holds(words, [" ", _MARKER])
+        pattern = _NOT_A_ROW if format == "columns" else _PADDED
+        misread = [bool(pattern.match(word)) for word in texts_of(select(words, doubtful))]
+        unwritable[doubtful] |= np.array(misread, bool)
+        _refuse(block, unwritable, format)
     return words
 
 
@@ -106,12 +125,12 @@ def _text(part: Part, style: Style) -> bytes:
 
 def _lines(part: Part, style: Style) -> bytes:
     block = part.block
-    return join([_words(block, "lines", " \t\r\n"), _endings(block, " ", "\n")], len(block)).data
+    return join([_bare_words(block, "lines"), _endings(block, " ", "\n")], len(block)).data
 
 
 def _slashed(part: Part, style: Style) -> bytes:
     block, separator = part.block, style.separator or SLASH
-    words = escape_slashes(_words(block, f"word{separator}TAG", " \t\r\n"), separator)
+    words = escape_slashes(_bare_words(block, f"word{separator}TAG"), separator)
     end = "\n\n" if style.suffix == ".pos" else "\n"  # there a sentence may run over lines
     pieces = [words, *tag_pieces(part.tag_layers(), separator), _endings(block, " ", end)]
     return join(pieces, len(block)).data
@@ -119,7 +138,7 @@ def _slashed(part: Part, style: Style) -> bytes:
 
 def _trees(part: Part, style: Style) -> bytes:
     block = part.block
-    words = escape_slashes(_words(block, "trees", " \t\r\n"))
+    words = escape_slashes(_bare_words(block, "trees"))
     words = edit(words, holds(words, "()"), escape_brackets)
     opening = Choice([" (", "(S ("], _positions(block) == 0)
     pieces: list[Piece] = [opening, leaf_labels(part.tag_layers()), " ", words]
@@ -130,13 +149,15 @@ def _columns(part: Part, style: Style) -> bytes:
     if style.suffix == ".csv":
         return _csv(part)
     block = part.block
-    words = _words(block, "columns", "\t\r\n", may_be_empty=bool(part.layers))
+    words = _cell_words(block, "columns")
+    if not part.layers:
+        _bare_words(block, "a single column")
     cells = [column for layer in part.layers for column in own_columns(layer, Dialect("\t"))]
     pieces: list[Piece] = [words, *(piece for column in cells for piece in ("\t", column))]
     # The marker is a custom of entity corpora. Tools for other tags would take it for a word.
     marked = block.opens_document[:-1] & (block.reader.format != "text")
     if marked.any() and any(layer.are_spans for layer in part.layers):
-        marker = "\t".join(["-DOCSTART-"] + [OUTSIDE] * len(cells)) + "\n\n"
+        marker = "\t".join([_MARKER] + [OUTSIDE] * len(cells)) + "\n\n"
         pieces.insert(0, _before_sentences(block, Choice(["", marker], marked).strings()))
     return join([*pieces, _endings(block, "\n", "\n\n")], len(block)).data
 
@@ -144,7 +165,8 @@ def _columns(part: Part, style: Style) -> bytes:
 def _csv(part: Part) -> bytes:
     """A table for a spreadsheet, where sorting and filtering would lose blank rows."""
     block, dialect = part.block, Dialect(",", quoted=True)
-    words = _words(block, "columns", "\r\n", may_be_empty=True)
+    words = block.words
+    _refuse(block, holds(words, "\r\n"), "CSV")
     words = edit(words, holds(words, "\"', \t=+-@;"), dialect.escape)
     numbers = select(_sentence_numbers(part), np.cumsum(_positions(block) == 0) - 1)
     cells = [column for layer in part.tag_layers() for column in own_columns(layer, dialect)]
@@ -162,7 +184,7 @@ def _csv(part: Part) -> bytes:
 
 def _conllu(part: Part, style: Style) -> bytes:
     block, glued = part.block, part.block.glued()
-    words = _words(block, "conllu", "\t\r\n", may_be_empty=True)
+    words = _cell_words(block, "conllu")
     words = edit(words, words.starts == words.ends, lambda _: BLANK)
     cells: dict[str, Choice] = {}
     added: list[Piece] = []
@@ -211,7 +233,7 @@ def _jsonl(part: Part, style: Style) -> bytes:
     return json_lines(part.block, part.layers, part.documents.tolist())
 
 
-WRITERS: dict[str, Callable[[Part, Style], bytes]] = {
+_WRITERS: dict[str, Callable[[Part, Style], bytes]] = {
     "text": _text,
     "lines": _lines,
     "conllu": _conllu,
@@ -220,4 +242,14 @@ WRITERS: dict[str, Callable[[Part, Style], bytes]] = {
     "trees": _trees,
     "jsonl": _jsonl,
 }
-"""Each takes a part with at least one token."""
+
+
+def render(part: Part, format: str, style: Style) -> bytes:
+    if not len(part.block):
+        return b""
+    data = _WRITERS[format](part, style)
+    if isinstance(part.block, ListedBlock) and _LONE_SURROGATE.search(data):
+        raise InputError(f"a lone surrogate cannot be written as {format}; jsonl can")
+    if not part.first_sentence and data.startswith(codecs.BOM_UTF8) and style.suffix != ".csv":
+        return codecs.BOM_UTF8 + data  # a reader drops the first, and the word keeps its own
+    return data
