@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tagsmith.core.batch import Strings
+from tagsmith.core.errors import InputError
 from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats import conllu
 from tagsmith.formats.block import Block, parts_of
