@@ -17,7 +17,6 @@ from cython.cimports.tagsmith.text._kinds import (
     Bytes,
     Cluster,
     Index,
-    PyObject_GC_UnTrack,
 )
 
 # Filled in as characters are first met, which spares every process a slow start.
@@ -151,7 +150,7 @@ def slice_sentences(
     offsets: cython.const[cython.longlong][:, ::1],
     bounds: cython.const[cython.longlong][::1],
 ):
-    """Yields each sentence's words and their (start, end).
+    """Yields each sentence's words.
 
     Making objects is most of the cost, so a word that was met lately shares its string.
     """
@@ -161,15 +160,11 @@ def slice_sentences(
     for sentence in range(len(bounds) - 1):
         first: Index = bounds[sentence]
         words: list = [None] * (bounds[sentence + 1] - first)
-        ranges: list = [None] * len(words)
         for token in range(len(words)):
             start: Index = offsets[first + token, 0]
             end: Index = offsets[first + token, 1]
             words[token] = shared_slice(text, start, end, recent)
-            pair: tuple = (start, end)
-            PyObject_GC_UnTrack(cython.cast(cython.p_void, pair))  # or collecting takes most time
-            ranges[token] = pair
-        yield words, ranges
+        yield words
 
 
 @cython.cfunc

@@ -71,6 +71,3 @@ cdef struct Text:
     const Hash* table
     Index mask
     unsigned char[256] kinds  # of ASCII characters; 0 for other bytes
-
-cdef extern from "Python.h":
-    void PyObject_GC_UnTrack(void* container)

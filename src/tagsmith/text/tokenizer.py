@@ -47,10 +47,13 @@ class Tokenizer:
             raise TypeError(f"expected text as a str, not {type(text).__name__}")
         text = str(text)  # kernels take no subclasses, such as NumPy's
         tokens = self.scan(text.encode(errors="surrogatepass"))
+        offsets, bounds = tokens.offsets, tokens.batch.bounds
         document = object()
         return [
-            Sentence(words, offsets=offsets, text=text, document=document)
-            for words, offsets in slice_sentences(text, tokens.offsets, tokens.batch.bounds)
+            Sentence(words, offsets=offsets[at : at + len(words)], text=text, document=document)
+            for words, at in zip(
+                slice_sentences(text, offsets, bounds), bounds.tolist(), strict=False
+            )
         ]
 
     def scan(self, data: bytes) -> Tokens:
