@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING
 from tagsmith.core.build import require_fresh_build
 
 if TYPE_CHECKING:
+    from tagsmith.api import load as load
     from tagsmith.api import read as read
+    from tagsmith.api import train as train
     from tagsmith.core.errors import TagsmithError as TagsmithError
     from tagsmith.core.metrics import score as score
     from tagsmith.core.sentence import Sentence as Sentence
     from tagsmith.formats.convert import write as write
+    from tagsmith.learn.perceptron import Perceptron as Perceptron
+    from tagsmith.model.tagger import Tagger as Tagger
     from tagsmith.text import tokenize as tokenize
 
 require_fresh_build()
@@ -19,11 +23,15 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that tagging never pays for importing the learners.
 _HOMES = {
+    "Perceptron": "learn.perceptron",
     "Sentence": "core.sentence",
+    "Tagger": "model.tagger",
     "TagsmithError": "core.errors",
+    "load": "api",
     "read": "api",
     "score": "core.metrics",
     "tokenize": "text",
+    "train": "api",
     "write": "formats.convert",
 }
 __all__ = list(_HOMES)

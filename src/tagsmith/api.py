@@ -1,12 +1,66 @@
 """The library's functions. They turn the names of bundled things into objects."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tagsmith.core.output import StrPath
+    from tagsmith.core.pairs import Tagged
     from tagsmith.core.sentence import Column
     from tagsmith.formats.corpus import Corpus
+    from tagsmith.learn.weighted import Progress
+    from tagsmith.model.parameters import FeatureFunction
+    from tagsmith.model.tagger import Tagger
+
+
+def load(model: "StrPath" = "en", *, feature_function: "FeatureFunction | None" = None) -> "Tagger":
+    """A bundled model by its name (read once), or a model file. Write `./en` for a file `en`."""
+    from tagsmith.core.errors import ModelError
+    from tagsmith.english import bundled
+    from tagsmith.model.tagger import Tagger
+
+    if model in bundled.MODELS:
+        return bundled.model(str(model))
+    name = os.fspath(model)
+    try:
+        with open(name, "rb") as source:
+            return Tagger.read(source, name, bundled.table, feature_function)
+    except OSError as error:
+        known = ", ".join(bundled.MODELS)
+        raise ModelError(f"{name}: {error.strerror}; the bundled models are {known}") from None
+
+
+def train(
+    sentences: "Iterable[Tagged]",
+    algorithm: str | None = None,
+    *,
+    dev: "Iterable[Tagged] | None" = None,
+    progress: "Progress | None" = None,
+    **options: Any,
+) -> "Tagger":
+    """Train a CRF, a perceptron or an HMM. With `dev`, the best epoch is kept.
+
+    The options are the fields of `tagsmith.model.settings.Settings`, `column` (by default that
+    of the sentences) and `feature_function`.
+    """
+    return trainer(algorithm=algorithm, **options)(sentences, dev=dev, progress=progress)
+
+
+def trainer(*, column: "Column | None" = None, **options: Any) -> "Callable[..., Tagger]":
+    """`train` with its options checked and its files read, for training many models alike."""
+    from tagsmith.learn.train import train
+    from tagsmith.resources import resolve
+
+    if isinstance(options.get("init"), str | os.PathLike):
+        options["init"] = load(options["init"])
+    settings, resources = resolve(options)
+
+    def run(sentences: "Iterable[Tagged]", **more: Any) -> "Tagger":
+        source = getattr(sentences, "column", None) if column is None else str(column)
+        return train(sentences, settings, resources, column=source, **more)
+
+    return run
 
 
 def read(

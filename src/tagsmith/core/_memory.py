@@ -50,6 +50,9 @@ class KeyTable:
             if self.slots[place].key:
                 keys[self.slots[place].number - 1] = self.slots[place].key
 
+    def number(self, key: uint64_t):
+        return self.find(key)
+
     def _allocate(self, capacity: Py_ssize_t) -> cython.int:
         old_slots = self.slots
         old_capacity: Py_ssize_t = self.mask + 1 if old_slots else 0

@@ -31,6 +31,10 @@ class Batch(NamedTuple):
     documents: NDArray[np.int64] | None = None
 
 
+Given = tuple[NDArray[np.int64], NDArray[np.uint64], NDArray[np.float32]]
+"""Features that the user gave: where each token's start and end, their keys and their values."""
+
+
 def window_starts(
     bounds: NDArray[np.int64], documents: NDArray[np.int64] | None
 ) -> NDArray[np.int64]:

@@ -53,6 +53,9 @@ class Sparse(NamedTuple):
         """The row of each entry."""
         return np.repeat(np.arange(self.row_count), np.diff(self.bounds))
 
+    def triples(self) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[Any]]:
+        return self.rows(), self.columns, self.values
+
     def row_sums(self) -> NDArray[np.float64]:
         return np.bincount(self.rows(), self.values, self.row_count).astype(np.float64)
 
@@ -65,6 +68,13 @@ class Sparse(NamedTuple):
         bounds = bounds_of(lengths)
         entries = np.repeat(self.bounds[rows] - bounds[:-1], lengths) + np.arange(bounds[-1])
         return Sparse(bounds, self.columns[entries], self.values[entries])
+
+    def transposed(self, column_count: int) -> "Sparse":
+        return Sparse.from_triples(self.columns, self.rows(), self.values, column_count)
+
+    def where(self, keep: NDArray[np.bool_]) -> "Sparse":
+        """Only the entries that are marked."""
+        return Sparse(bounds_of(keep)[self.bounds], self.columns[keep], self.values[keep])
 
     def to_dense(self, column_count: int) -> NDArray[np.float64]:
         matrix = np.zeros((self.row_count, column_count))

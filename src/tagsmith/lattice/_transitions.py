@@ -91,6 +91,11 @@ class Transitions:
                 total += self.part_scores[self.parts[left], self.parts[right]]
         return total if pair < 0 else total + self.pair_scores[pair]
 
+    def between(self, previous: cython.int, following: cython.int):
+        if not (0 <= previous <= self.states and 0 <= following <= self.states):
+            raise IndexError("there is no such state")
+        return self.score(previous, following)
+
     def factor_of(self, score: cython.float) -> cython.double:
         """What a score multiplies a path's probability by."""
         if score < -_UNBOUNDED:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from tagsmith.core.spans import Scheme, are_span_tags, detect_scheme
 from tagsmith.core.sparse import Sparse
 
 
@@ -22,6 +23,16 @@ class HmmCounts:
     transitions: Sparse
     frequencies: NDArray[np.float64]
 
+    def check(self) -> None:
+        """Raise `ValueError` unless the parts fit each other."""
+        self.emissions.check(len(self.words), len(self.tags))
+        self.transitions.check(len(self.tags) + 1, len(self.tags) + 1)
+        values = np.concatenate([self.emissions.values, self.transitions.values])
+        if not len(self.emissions.values) or not 0 < values.min() <= values.max() < 1e15:
+            raise ValueError("the counts are missing or out of range")
+        if self.frequencies.shape != (len(self.words),):
+            raise ValueError("each word needs a frequency")
+
     def __add__(self, other: "HmmCounts") -> "HmmCounts":
         """The counts of the two corpora joined."""
         return _join([self, other], lambda word: word)
@@ -37,6 +48,15 @@ class HmmCounts:
             transitions=self.transitions._replace(values=self.transitions.values * factor),
             frequencies=self.frequencies * factor,
         )
+
+
+def scheme_of(tags: Sequence[str], steps: Sparse) -> Scheme | None:
+    """The span scheme of these tags, given how often each follows each other."""
+    if not are_span_tags(tags):
+        return None
+    names = (*tags, None)
+    entries = zip(steps.rows().tolist(), steps.columns.tolist(), steps.values.tolist(), strict=True)
+    return detect_scheme({(names[first], names[second]): count for first, second, count in entries})
 
 
 def _join(parts: Sequence[HmmCounts], rename: Callable[[str], str]) -> HmmCounts:

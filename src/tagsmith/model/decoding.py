@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tagsmith.core.errors import InputError
 from tagsmith.core.options import option
 
-DECODERS = ("viterbi", "greedy", "beam")
+DECODERS = ("viterbi", "greedy", "beam", "exhaustive")
 DEFAULT_BEAM = 8
 
 
@@ -27,4 +27,4 @@ class Decoding:
     @property
     def width(self) -> int:
         """The beam, or 0 to leave it to the model."""
-        return self.beam or {"viterbi": 0, "greedy": 1, "beam": DEFAULT_BEAM}[self.decoder]
+        return self.beam or {"greedy": 1, "beam": DEFAULT_BEAM}.get(self.decoder, 0)

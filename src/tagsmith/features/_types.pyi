@@ -1,0 +1,10 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class WordTable:
+    def __init__(self, keys: NDArray[np.uint64], values: NDArray[np.int32]) -> None: ...
+
+class WordTypes:
+    words: list[bytes]
+    def codes(self, number: int) -> tuple[int, int]:
+        """A type's lexicon classes and its casing."""

@@ -1,0 +1,78 @@
+"""Lays a saved model's weights out for more training, perhaps with more tags."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagsmith.core.errors import InputError
+from tagsmith.core.spans import are_span_tags
+from tagsmith.core.sparse import Sparse
+from tagsmith.model.parameters import Parameters, Weights
+from tagsmith.model.states import States
+
+
+def carried_over(old: Parameters, blank: Weights, states: States) -> Weights:
+    """`blank`, with each old weight at the place that its unit or state now has."""
+    weights, before = old.weights, old.states
+    assert weights is not None
+    if are_span_tags(before.tags) != are_span_tags(states.tags):
+        raise InputError("the model to go on from and the corpus differ: only one has span tags")
+    hidden = len(weights.hidden_weights)
+    columns = np.full(before.unit_width + hidden, -1)
+    columns[: len(before.units)] = _places(_units(before), _units(states))
+    columns[before.unit_width :] = states.unit_width + np.arange(hidden)
+    kept = np.flatnonzero(columns >= 0)
+    rows = weights.rows._replace(columns=columns[weights.rows.columns].astype(np.int32))
+
+    vector_weights, hidden_weights = blank.vector_weights.copy(), blank.hidden_weights.copy()
+    vector_weights[:, columns[kept]] = weights.vector_weights[:, kept]
+    units = kept[kept < before.unit_width]
+    hidden_weights[:] = 0
+    hidden_weights[:, columns[units]] = weights.hidden_weights[:, units]
+
+    moved = _places([*_identities(before), None], [*_identities(states), None])
+    linked, pairs = moved, None
+    if weights.pairs is not None and blank.pairs is not None:
+        basic = [[*each.units[: each.basic_units], None] for each in (before, states)]
+        linked = _places(*basic)
+        pairs = blank.pairs._replace(values=_pair_scores(weights.pairs, blank.pairs, moved))
+    links, both = blank.links.copy(), np.flatnonzero(linked >= 0)
+    old_links = weights.links[np.ix_(both, both)]
+    links[np.ix_(linked[both], linked[both])] = np.where(old_links > -1e20, old_links, 0)
+    return replace(
+        weights,
+        rows=rows.where(rows.columns >= 0),
+        vector_weights=vector_weights,
+        hidden_weights=hidden_weights,
+        links=links,
+        pairs=pairs,
+    )
+
+
+def _units(states: States) -> list[str]:
+    """A whole tag's unit has one name, whether or not the set has parts."""
+    return (
+        [f"={unit}" for unit in states.units] if states.units == states.names else [*states.units]
+    )
+
+
+def _identities(states: States) -> list[tuple[str, str]]:
+    return [(name, states.tags[tag]) for name, tag in zip(states.names, states.tag_of, strict=True)]
+
+
+def _places(old: Sequence[Hashable], new: Sequence[Hashable]) -> NDArray[np.int64]:
+    places = {name: place for place, name in enumerate(new)}
+    return np.array([places.get(name, -1) for name in old], np.int64)
+
+
+def _pair_scores(old: Sparse, new: Sparse, moved: NDArray[np.int64]) -> NDArray[Any]:
+    """Every old pair is among the new, since the counts were added."""
+    scores = np.zeros(len(new.values), np.float32)
+    places = np.searchsorted(
+        new.rows() << 32 | new.columns, moved[old.rows()] << 32 | moved[old.columns]
+    )
+    scores[places] = old.values
+    return scores
