@@ -47,6 +47,7 @@ def test_words_and_tags(read, text, sentences, name):
         '"Owls";"NNS"\r\n"hoot";"VBP"\r\n"";""\r\n"Mice";"NNS"\r\n"hide";"VBP"\r\n',
         "sep=;\nOwls;NNS\nhoot;VBP\n;\nMice;NNS\nhide;VBP\n",
         "1,Owls,NNS\n1,hoot,VBP\n2,Mice,NNS\n2,hide,VBP\n",
+        "sent,word,tag\n1,Owls,NNS\n1.0,hoot,VBP\n２,Mice,NNS\n2,hide,VBP\n",
         "1,1,Owls,NNS\n1,2,hoot,VBP\n2,1,Mice,NNS\n2,2,hide,VBP\n",
         "Sentence #,Word,Tag\nSentence: 1,Owls,NNS\n,hoot,VBP\nSentence: 2,Mice,NNS\n,hide,VBP\n",
         "word,tag,sentence_id\nOwls,NNS,7\nhoot,VBP,7\nMice,NNS,8\nhide,VBP,8\n",
@@ -60,6 +61,13 @@ def test_words_and_tags(read, text, sentences, name):
 @pytest.mark.parametrize("name", ["a.csv", "a.txt"])
 def test_spreadsheets(read, text, name):
     assert read(text, name) == TWO
+
+
+def test_tags_before_the_words_need_an_option(read):
+    text = "NNS\tOwls\nVBP\thunt\nNNS\tmice\nRB\toften\n"
+    with pytest.raises(TagsmithError, match="--word-column"):
+        read(text)
+    assert read(text, word_column=1) == ["Owls/NNS hunt/VBP mice/NNS often/RB"]
 
 
 def test_quoted_cells(read):
@@ -81,12 +89,15 @@ def test_a_first_row_that_may_be_a_header_needs_an_option(read):
         ("Elk NNS O\ngraze O\n", "a.txt", "line 2: has 2 columns, 3 expected"),
         ("a\tX\nb\tY\nc Z\n", "a.tsv", r"line 3: has 1 column, 2 expected \(separated by tabs"),
         ('a,X\nb,Y\n"c,Z\nd,X\n', "a.csv", "line 3: a quotation mark is never closed"),
+        ("sent,word,tag\n1,a,X\n1,,Y\n", "a.csv", "line 3: the word is empty"),
+        ("sent,word,tag\n1,a,X\n#REF!,b,Y\n1,c,X\n", "a.csv", "line 3: .*not a sentence number"),
+        (b'sent,word,tag\n1,"a",X\n2,"\xe1",X\n' * 99, "a.csv", "line 3: .*--encoding"),
         (b"ok O\nM\xe1laga B-LOC\n", "a.txt", "line 2: .*--encoding"),
         ("a\tX\nb\tY\n".encode("utf-16"), "a.txt", "line 1: .*--encoding"),
         ("a\tX\nb\tY\n".encode("utf-16-le"), "a.txt", "line 1: .*--encoding"),
     ],
 )
-def test_bad_rows(read, text, name, message):
+def test_bad_rows(read, small_chunks, text, name, message):
     with pytest.raises(TagsmithError, match=f"{name}, {message}"):
         read(text, name)
 

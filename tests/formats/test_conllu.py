@@ -39,7 +39,7 @@ def test_words_and_tags(read, text, sentences, name):
         ("1\ta…\n2\tb…\n1\tc…\n", "line 3: .*blank line is missing"),
         ("1\ta…\n2\tb\t_\tX\n", "line 2: has 4 columns, 10 expected"),
         ("1\ta…\nx\tb…\n", "line 2: .*ID"),
-        ("1\ta…\n2\t…\n", "line 2: .*FORM is empty"),
+        ("1\ta…\n2\t…\n", "line 2: the word is empty"),
         ("1 a _ X _ _ _ _ _ _\n", "line 1: has 1 column"),
     ],
 )

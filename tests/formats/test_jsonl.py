@@ -77,6 +77,14 @@ def test_tags_must_match_the_words(read):
         read(lines({"words": ["a", "b"], "tags": ["X"]}))
 
 
+def test_tags_are_found_beyond_the_first_chunk(read, small_chunks):
+    assert read(lines({"id": "x" * 5000, "words": ["a"], "tags": ["X"]})) == ["a/X"]
+    text = lines(*[{"text": "No."}] * 200, {"text": TEXT, "spans": [[6, 14, "LOC"]]})
+    with pytest.raises(TagsmithError, match=r"line 201: .*-c spans"):
+        read(text)
+    assert read(text, column="spans")[-1:] == VISIT
+
+
 def test_any_list_is_a_column(read):
     text = lines({"tokens": ["a", "b"], "pos": [3, None], "case": ["Nom", "Acc"]})
     assert read(text) == ["a/3 b/None"]

@@ -1,5 +1,8 @@
 """The `tagsmith` command. Each subcommand is the `command` of the module of its name."""
 
+import signal
+import sys
+import threading
 from importlib import import_module
 from typing import Any
 
@@ -37,11 +40,18 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if threading.current_thread() is threading.main_thread():
+            # Leaving by an exception removes the draft of a half-written output.
+            previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # Click ends quietly on it
-        except (TagsmithError, OSError) as error:
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(message) from error
+        except TagsmithError as error:
             raise click.ClickException(str(error)) from error
 
 

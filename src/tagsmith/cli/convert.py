@@ -9,6 +9,7 @@ from tagsmith.cli.writing import output_flags
 from tagsmith.core.spans import Scheme
 from tagsmith.formats.convert import convert
 from tagsmith.formats.stream import Target
+from tagsmith.formats.summary import counted
 
 
 @click.command("convert")
@@ -36,4 +37,7 @@ def command(
       tagsmith convert train.conllu -c xpos --to slashed
       tagsmith convert entities.txt --scheme bioes -o entities.txt
     """
-    convert(read_corpus(paths or "-", flags), Target(output, to), scheme)
+    corpus = read_corpus(paths or "-", flags)
+    convert(corpus, Target(output, to), scheme)
+    if left := corpus.passed_over:
+        click.echo(f"passed over {counted(len(left), 'file')}, such as {left[0]}", err=True)

@@ -10,7 +10,7 @@ from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column, Sentence, Tag
 from tagsmith.formats.block import Block, Reader, after_last_line, parts_of
-from tagsmith.formats.layout import Layout, find_layout, numbered_openings
+from tagsmith.formats.layout import Layout, find_layout, numbered_openings, sentence_names
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import Choice, Piece, bounds_of, edit, encode, join, splice, texts_of
@@ -39,7 +39,7 @@ class ColumnsReader(Reader):
     def __init__(self, head: Chunk, options: ReadOptions) -> None:
         super().__init__(head, options)
         self.layout = self._find_layout(head)
-        self._sample = head.sample(1 << 13)
+        self._sample = head.first(1 << 13)
         self.is_csv = self.layout.dialect.is_csv
         self.column = self._tag_column()
         self.has_documents = b"-DOCSTART-" in head.data or b"# newdoc" in head.data
@@ -148,6 +148,7 @@ class ColumnsBlock(Block):
         super().__init__(reader, chunk, layout.cells(self.rows, layout.word), bounds)
         self.opens_document = documents.astype(bool)
         self.problems = [self._fault(*fault) for fault in faults.tolist()]
+        self.problems += self._cell_faults()
         self._texts: dict[Column, list[str]] = {}
 
     def _renumber(self, bounds: Any, documents: Any) -> tuple[Any, Any]:
@@ -165,6 +166,17 @@ class ColumnsBlock(Block):
         if kind == 0:
             cause += f" ({ColumnsReader.notes(self.reader)[0]})"
         return self.chunk.error(cause, byte)
+
+    def _cell_faults(self) -> Iterator[InputError]:
+        layout = self.layout
+        if layout.names or layout.dialect.is_csv:  # some corpora without either have empty words
+            for token in np.flatnonzero(self.words.starts == self.words.ends).tolist():
+                yield self.error("the word is empty", token)
+        for index in layout.sentence_numbers:
+            names, indices = sentence_names(layout, self.rows, index)
+            numbered = np.array([bool(re.search(r"\d|^$", name)) for name in names], bool)[indices]
+            for token in np.flatnonzero(~numbered & (2 * numbered.sum() > len(self))).tolist():
+                yield self.error(f"{names[indices[token]][:80]!r} is not a sentence number", token)
 
     def error(self, cause: str, token: int) -> InputError:
         return self.chunk.error(cause, int(self.rows.starts[token]))

@@ -14,7 +14,7 @@ from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit, escaped,
 from tagsmith.formats.layout import Layout
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Choice, Flags, decode, encode, equals, texts_of
+from tagsmith.formats.strings import Choice, Flags, decode, encode, equals
 from tagsmith.formats.table import find_dialect, sample_lines
 from tagsmith.formats.tags import BLANK, Layer, plain_tags
 
@@ -59,17 +59,16 @@ class ConlluReader(ColumnsReader):
 
     def _read_absent_as_outside(self, head: Chunk, column: str) -> None:
         """Many files mark only the tokens within spans."""
-        if not any(head.encoding_errors()):
-            values = set(texts_of(self.scan(head).column(column))) - {BLANK}
-            if OUTSIDE not in values and are_span_tags(values):
-                self.parser.blank = OUTSIDE
+        values = set(self.scan(head).column_texts(column)) - {BLANK}
+        if OUTSIDE not in values and are_span_tags(values):
+            self.parser.blank = OUTSIDE
 
     def _find_layout(self, head: Chunk) -> Layout:
-        text = head.data[: 1 << 16].decode(errors="replace")
+        text = head.data.decode()
         rows = [line for line in sample_lines(text) if not line.lstrip('"').startswith("#")]
         widths = {row.rstrip("\t ").count("\t") + 1 for row in rows if re.match(r"\d+\t", row)}
         width = max(len(NAMES), min(widths, default=0))  # `--append` adds columns
-        dialect = find_dialect(head.data.decode(errors="replace"), head.file, "\t")
+        dialect = find_dialect(text, head.file, "\t")
         names = NAMES + ("",) * (width - len(NAMES))
         return Layout(dialect, width, names, word=NAMES.index("form"), conllu=True)
 
@@ -107,11 +106,6 @@ class ConlluReader(ColumnsReader):
 
 
 class ConlluBlock(ColumnsBlock):
-    def __init__(self, reader: ColumnsReader, chunk: Chunk) -> None:
-        super().__init__(reader, chunk)
-        for token in np.flatnonzero(self.words.starts == self.words.ends).tolist():
-            self.problems.append(self.error("the word's FORM is empty", token))
-
     def cells(self, part: str) -> Strings:
         cells = super().cells(part)
         key = attribute_key(part)

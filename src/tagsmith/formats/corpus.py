@@ -140,6 +140,8 @@ class Corpus:
             if 4 * source.head.count(0, 0, 400) > len(source.head[:400]) > 8:
                 cause = "this is not UTF-8 text; name its encoding, as in --encoding utf-16"
                 raise InputError(cause, source.name, 1)
+            if format != "text":
+                source.complete_first_line()
             whole_lines = (
                 source.head if source.ended else source.head[: source.head.rfind(b"\n") + 1]
             )
@@ -189,7 +191,7 @@ class Corpus:
             if not any(map(_ABOUT_THE_CORPUS.fullmatch, path.relative_to(folder).parts))
             and suffix_of(path.name) not in _NOT_TEXT
         ]
-        if self.options.format not in ("text", "lines"):
+        if self.options.format not in ("text", "lines") and not self.options.prefer_text:
             files = list(filter(self._is_annotated, files)) or files
         if not files:
             raise InputError("the folder holds no corpus files", folder)

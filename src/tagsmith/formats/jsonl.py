@@ -46,11 +46,21 @@ def _parse(line: str) -> Record:
 
 
 def _sample(head: Chunk) -> Iterator[Record]:
-    for line in head.data.split(b"\n", 200)[:200]:
+    for line in head.data.decode().split("\n"):
         try:
-            yield _parse(line.decode(errors="replace"))
+            yield _parse(line)
         except InputError:  # reported with its line once the file is read
             continue
+
+
+def _tag_key(record: Record) -> str | None:
+    """The key of a record's tags, or else of its spans."""
+    lists = {key: value for key, value in record.items() if isinstance(value, list)}
+    return first_key(lists, TAG_KEYS) or _span_key(lists)
+
+
+def _span_key(record: Record) -> str | None:
+    return next((key for key in SPAN_KEYS if records.is_span_list(record.get(key))), None)
 
 
 class JsonlReader(Reader):
@@ -66,18 +76,19 @@ class JsonlReader(Reader):
             for key, value in record.items():
                 if isinstance(value, list) and key not in _NOT_COLUMNS and not self.lists.get(key):
                     self.lists[key] = value
-        span_keys = (key for key in SPAN_KEYS if records.is_span_list(self.lists.get(key)))
-        self.span_key = next(span_keys, None)
+        self.span_key = _span_key(self.lists)
         preferred = options.preferred_column
         if options.column is not None:
             self.column = str(options.column)
+            if self.column in SPAN_KEYS:
+                self.lists.setdefault(self.column, [])  # the first records may have no spans
             if head.data.strip() and not self.has_column(self.column):
                 cause = f"there is no list {self.column}; the records have {', '.join(self.lists)}"
                 raise InputError(cause if self.lists else "the records have no tags", self.file)
         elif preferred and self.has_column(preferred):
             self.column = preferred
         else:
-            self.column = first_key(self.lists, TAG_KEYS) or self.span_key
+            self.column = _tag_key(self.lists)
 
     def has_column(self, column: Column) -> bool:
         return all(part in self.lists for part in parts_of(column))
@@ -105,13 +116,15 @@ class JsonlReader(Reader):
         whole.columns = _RecordColumns(record, whole, self)
         if self.column and self.options.needs_tags:
             whole.tags = self._tags(record, whole, self.column)
+        elif self.options.needs_tags and (late := _tag_key(record)):
+            raise InputError(f'the first records have no "{late}"; read it with -c {late}')
         within_spans = (tag if isinstance(tag, str) else "" for tag in whole.tags)
         continued = [split_tag(tag)[0] == "I" for tag in within_spans] if divisions else []
         return whole, [token for token in divisions if not continued[token]]
 
     def _tags(self, record: Record, whole: Sentence, column: str) -> list[Tag]:
         if any(record.get(part) is None for part in parts_of(column)):
-            if column not in (self.span_key, None) and not self.options.gaps:
+            if column not in SPAN_KEYS and not self.options.gaps:
                 raise InputError(f'the record has no "{column}"; --gaps reads it as not annotated')
             return whole.tags
         tags = list(map(self.parser.__getitem__, whole.columns[column]))

@@ -2,21 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
+from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column
 from tagsmith.formats._cells import cut_column
 from tagsmith.formats._rows import scan_rows
+from tagsmith.formats._strings import distinct
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk, suffix_of
-from tagsmith.formats.strings import Flags, Integers, edit, encode, holds, texts_of
+from tagsmith.formats.strings import Flags, Integers, edit, encode, holds, select, texts_of
 from tagsmith.formats.table import SPACES, Dialect, find_dialect, sample_lines, usual_width
 
 _WORD_NAME = re.compile(r"(word|token|form|word ?form|text|orth|surface|wort|mot|palabra|woord)s?")
@@ -30,7 +32,7 @@ _SENTENCE_NAME = re.compile(
 _OTHER_NAME = re.compile(
     r"(note|comment|remark|lemma|source|annotator|(\w+ )?id|index|start|end)s?|"
 )
-_NUMBERING = re.compile(r"[^\s,]{0,40}?(: | )?\d+")
+_NUMBERING = re.compile(r"[^\s,]{0,40}?(: | )?\d+(\.0)?")
 _HEADER_WITHIN = 8  # rows
 
 
@@ -103,7 +105,7 @@ def _plain(name: str) -> str:
 
 
 def find_layout(head: Chunk, options: ReadOptions) -> Layout:
-    text = head.data.decode(errors="replace")
+    text = head.data.decode()
     if options.separator and not (len(options.separator) == 1 and options.separator.isascii()):
         raise InputError("the --separator of a column file is one ASCII character", head.file)
     dialect = find_dialect(text, head.file, options.separator)
@@ -120,10 +122,10 @@ def find_layout(head: Chunk, options: ReadOptions) -> Layout:
         layout = replace(layout, width=layout.width - 1, names=layout.names[: layout.width - 1])
     opens = np.zeros(len(rows.starts) + 1, bool)
     opens[sentences[:, 0]] = True
-    sample = Strings(rows.data, rows.starts[:2000], rows.ends[:2000])
+    sample = select(rows, slice(2000))
     layout = _with_roles(layout, sample, opens[: len(sample.starts)], head.file, options)
-    if options.header is None and not layout.header:
-        _refuse_likely_header(layout, rows, head)
+    if not layout.names:
+        _refuse_doubtful(layout, sample, head, options)
     return layout
 
 
@@ -211,7 +213,7 @@ def _with_roles(
     for index in range(layout.width - 1 if word is None else word):
         if index == sentence:
             continue
-        cells = _lenient_texts(layout.cells(rows, index))
+        cells = texts_of(layout.cells(rows, index))
         # Two columns are a word and its tag, unless the numbering is past doubt.
         enough = word is not None or len(cells) >= (2 if layout.width - index > 2 else 8)
         if enough and _numbers_sentences(cells, opens):
@@ -228,12 +230,6 @@ def _with_roles(
     changes = numbered_openings(layout, rows)
     named = sentence is not None
     return replace(layout, blank_rows_divide=not (named or (changes & ~opens).any()))
-
-
-def _lenient_texts(cells: Strings) -> list[str]:
-    """Wrong encodings are reported with their line once the file is read."""
-    places = zip(cells.starts.tolist(), cells.ends.tolist(), strict=True)
-    return [cells.data[start:end].decode(errors="replace") for start, end in places]
 
 
 def _numbers_sentences(cells: list[str], opens: Flags) -> bool:
@@ -259,13 +255,25 @@ def _counts_tokens(cells: list[str]) -> bool:
     return bool(numbers) and (numbers[0] <= 1 or len(steps) > 8) and sum(steps) >= 0.9 * len(steps)
 
 
+def sentence_names(
+    layout: Layout, rows: Strings, index: int
+) -> tuple[list[str], NDArray[np.int32]]:
+    """A numbering's distinct cells, spelt alike where they mean the same, and each row's."""
+    cells = layout.cells(rows, index)
+    firsts, indices = distinct(cells)
+    names = (normalize("NFKC", name) for name in texts_of(select(cells, firsts)))
+    return [name.removesuffix(".0") for name in names], indices
+
+
 def numbered_openings(layout: Layout, rows: Strings) -> Flags:
     """Which rows open a sentence, going by the columns that number sentences and tokens."""
     opens = np.zeros(len(rows.starts), bool)
     for index in layout.sentence_numbers:
-        cells = np.array(_lenient_texts(layout.cells(rows, index)), object)
-        filled = np.flatnonzero(cells != "")
-        opens[filled[1:]] |= cells[filled[1:]] != cells[filled[:-1]]
+        names, indices = sentence_names(layout, rows, index)
+        same = {name: number for number, name in enumerate(names)} | {"": -1}
+        numbers = np.array([same[name] for name in names], int)[indices]
+        filled = np.flatnonzero(numbers >= 0)
+        opens[filled[1:]] |= numbers[filled[1:]] != numbers[filled[:-1]]
     if layout.token_number is not None:
         counts = layout.cells(rows, layout.token_number)
         digits = np.frombuffer(counts.data + b" ", np.uint8)[counts.starts]
@@ -275,15 +283,22 @@ def numbered_openings(layout: Layout, rows: Strings) -> Flags:
     return opens
 
 
-def _refuse_likely_header(layout: Layout, rows: Strings, head: Chunk) -> None:
-    """Stop where the first row's tag looks like no other, since it may name the column."""
+def _is_code(cell: str) -> bool:
+    return cell.isupper() or cell.startswith(("B-", "I-"))
+
+
+def _refuse_doubtful(layout: Layout, rows: Strings, head: Chunk, options: ReadOptions) -> None:
+    """Without a header, stop where the first row may be one, or the tags seem to come first."""
     column = layout.default_tag_column()
-    if column is None or len(rows.starts) < 4 or any(head.encoding_errors()):
+    if column is None or len(rows.starts) < 4:
         return
-    tags: Sequence[str] = texts_of(
-        layout.cells(Strings(rows.data, rows.starts[:2000], rows.ends[:2000]), column)
-    )
-    others = "".join(tags[1:])
-    if re.fullmatch(r"[^\W\d]{3}[\w ]*", tags[0]) and not tags[0].isupper() and others.isupper():
+    words, tags = (texts_of(layout.cells(rows, index)) for index in (layout.word, column))
+    is_name = re.fullmatch(r"[^\W\d]{3}[\w ]*", tags[0]) and not tags[0].isupper()
+    if options.header is None and is_name and "".join(tags[1:]).isupper():
         cause = f"{tags[0]!r} may be a tag or a column's name; say --header or --no-header"
         raise head.error(cause, int(rows.starts[0]))
+    coded_words, coded_tags = (sum(map(_is_code, cells)) for cells in (words, tags))
+    is_reversed = coded_words > 0.6 * len(words) > 3 * coded_tags and len({*words}) < len({*tags})
+    if options.word_column is None and is_reversed:
+        cause = f"column {layout.word} looks like tags; say where the words are with --word-column"
+        raise InputError(cause, head.file)

@@ -10,6 +10,7 @@ from tagsmith.core.sentence import Tag
 from tagsmith.core.spans import are_span_tags, closest_scheme, split_tag
 from tagsmith.formats.block import Block
 from tagsmith.formats.corpus import Corpus
+from tagsmith.formats.source import Chunk
 from tagsmith.formats.summary import Summary
 from tagsmith.formats.tags import plain_tags
 
@@ -30,7 +31,7 @@ class Check:
                 self.summary.add(block)
                 pairs.update(pair for pair, _ in _tag_pairs(block))
         self._odd_tags = _odd_tags(self.summary.tags)
-        self._odd_pairs = _odd_pairs(pairs)
+        self._odd_pairs = _odd_pairs(pairs, plain_tags(self.summary.tags.keys() - self._odd_tags))
 
     def __iter__(self) -> Iterator[InputError]:
         for block, problems in self._blocks():
@@ -52,7 +53,7 @@ class Check:
                 with corpus.open(file) as opened:
                     for chunk in opened.chunks():
                         if problems := list(chunk.encoding_errors()):
-                            chunk = replace(chunk, data=chunk.sample(len(chunk.data)).data)
+                            chunk = replace(chunk, data=Chunk.of(chunk.data, chunk.file).data)
                         block = opened.reader.scan(chunk)
                         yield block, [*problems, *block.problems, *block.oversized()]
             except InputError as error:  # the rest of this file cannot be read
@@ -81,16 +82,15 @@ def _odd_tags(counts: Counter[Tag]) -> dict[Tag, str]:
     return odd
 
 
-def _odd_pairs(counts: Counter[tuple[Tag, Tag]]) -> dict[tuple[Tag, Tag], str]:
+def _odd_pairs(counts: Counter[tuple[Tag, Tag]], tags: set[str]) -> dict[tuple[Tag, Tag], str]:
     """Neighbours that the corpus's span scheme does not allow."""
-    tags = plain_tags(tag for pair in counts for tag in pair) - {_EDGE}
     if not are_span_tags(tags):
         return {}
-    known = {tag: tag for tag in tags if split_tag(tag)[0]}
+    known = {_EDGE, *tags}
     pairs = {
-        (known.get(first), known.get(second)): count
+        (first or None, second or None): count
         for (first, second), count in counts.items()
-        if isinstance(first, str) and isinstance(second, str) and {first, second} <= {*known, _EDGE}
+        if isinstance(first, str) and isinstance(second, str) and {first, second} <= known
     }
     scheme = closest_scheme(pairs)
     return {

@@ -60,13 +60,15 @@ class Chunk:
 
     @classmethod
     def of(cls, data: bytes, file: str) -> "Chunk":
+        """For a look ahead. Wrong bytes become `?`: they are reported once the file is read."""
         newlines, _, beyond_ascii = survey(data)
-        return cls(data, file, newlines=newlines, beyond_ascii=beyond_ascii, pauses=True)
+        if not _is_utf8(beyond_ascii):
+            data = data.decode(errors="surrogateescape").encode(errors="replace")
+        return cls(data, file, newlines=newlines, pauses=True)
 
-    def sample(self, size: int) -> "Chunk":
-        """The first lines, fit to be decoded. Wrong bytes are reported once the file is read."""
-        end = self.data.find(b"\n", size) + 1 or len(self.data)
-        return Chunk.of(self.data[:end].decode(errors="replace").encode(), self.file)
+    def first(self, size: int) -> "Chunk":
+        """The lines that start within `size` bytes."""
+        return Chunk.of(self.data[: self.data.find(b"\n", size) + 1 or None], self.file)
 
     def error(self, cause: str, byte: int) -> InputError:
         return InputError(cause, self.file, self.line + int(self._line_ends.searchsorted(byte)))
@@ -77,14 +79,20 @@ class Chunk:
 
     def encoding_errors(self) -> Iterator[InputError]:
         """One error for each line that is not UTF-8."""
-        try:
-            self.beyond_ascii.decode()
-        except UnicodeDecodeError:
+        if not _is_utf8(self.beyond_ascii):
             for number, line in enumerate(self.data.split(b"\n"), self.line):
                 try:
                     line.decode()
                 except UnicodeDecodeError as error:
                     yield InputError(_undecodable(error, "UTF-8"), self.file, number)
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _undecodable(error: UnicodeError, encoding: str) -> str:
@@ -120,6 +128,10 @@ class Source:
         while not self.ended and len(self.head) < CHUNK_BYTES // 2 and not is_enough(self.head):
             self.head += self._read(CHUNK_BYTES)
 
+    def complete_first_line(self) -> None:
+        while not self.ended and b"\n" not in self.head:
+            self.head = self._extended(self.head)
+
     def chunks(self, cut: Callable[[bytes], int]) -> Iterator[Chunk]:
         """The whole input. `cut` gives the last place where data may be divided, or 0."""
         data, line, offset = self.head, 1, 0
@@ -133,13 +145,18 @@ class Source:
                 line, offset = line + newlines, offset + characters
             if self.ended:
                 return
-            if len(data) - data.rfind(b"\n") > MAX_LINE_BYTES:
-                cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
-                raise InputError(cause, self.name, line + data.count(b"\n"))
             if len(data) > MAX_SENTENCE_BYTES:
                 cause = f"no sentence ends within the limit of {MAX_SENTENCE_BYTES:,} bytes"
                 raise InputError(cause, self.name, line)
-            data += self._read(max(CHUNK_BYTES, len(data) // 2))  # growth keeps the time linear
+            data = self._extended(data, line)
+
+    def _extended(self, data: bytes, line: int = 1) -> bytes:
+        """`data`, which starts at `line`, and what follows it. Growth keeps the time linear."""
+        room = MAX_LINE_BYTES - (len(data) - data.rfind(b"\n") - 1)
+        if room < 0:
+            cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
+            raise InputError(cause, self.name, line + data.count(b"\n"))
+        return data + self._read(min(max(CHUNK_BYTES, len(data) // 2), room + 1))
 
     def restorer(self) -> Callable[[bytes], bytes]:
         """Turns UTF-8 back into this file's encoding and line ends, chunk after chunk."""
@@ -181,13 +198,14 @@ class Source:
     def _read_available(self, size: int) -> bytes:
         """What a pipe holds, up to the point where its writer pauses."""
         parts = []
+        patience = DOCUMENT_SECONDS if size > CHUNK_BYTES else self.patience  # in a huge sentence
         self.is_paused = False
         while size > 0 and not self.is_paused and not self.ended:
             parts.append(os.read(self._stream.fileno(), size))
             size -= len(parts[-1])
             self.ended = not parts[-1]
             # Windows cannot wait on a pipe.
-            waiting = os.name == "posix" and select.select([self._stream], [], [], self.patience)[0]
+            waiting = os.name == "posix" and select.select([self._stream], [], [], patience)[0]
             self.is_paused = not waiting
         return b"".join(parts)
 

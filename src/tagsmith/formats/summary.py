@@ -10,7 +10,7 @@ from tagsmith.core.limits import MAX_TAGS
 from tagsmith.core.sentence import Sentence, Tag
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.corpus import Corpus
-from tagsmith.formats.tags import spell
+from tagsmith.formats.tags import plain_tags, spell
 
 _SHOWN_TAGS = 6
 _SAMPLE_TOKENS = 5_000
@@ -64,7 +64,7 @@ class Summary:
         if len(self.corpus.files) > 1:
             sizes.insert(0, counted(len(self.corpus.files), "file"))
         if self.corpus.passed_over:
-            sizes[0] += f" ({len(self.corpus.passed_over):,} others passed over)"
+            sizes[0] += f" ({len(self.corpus.passed_over):,} passed over)"
         if self.annotated and self.tags[None]:
             sizes[-1] += f" ({self.tags[None]:,} not annotated)"
         return f"{self.name}: {layout}; {', '.join(sizes)}, {self._some_tags()}"
@@ -104,7 +104,18 @@ class Summary:
             return "positions in the sentence"
         if distinct > MAX_TAGS or (self.annotated >= 100 and distinct > 0.8 * self.annotated):
             return "too varied to be tags"
-        return "all the same" if distinct == 1 and self.annotated >= 100 else None
+        if self.annotated < 100:
+            return None
+        if distinct <= 3 and self.corpus.column == "-1" and self._is_guess_among_columns():
+            return "few and unlike tags"
+        return "all the same" if distinct == 1 else None
+
+    def _is_guess_among_columns(self) -> bool:
+        """Whether a column of lower-case remarks was taken only because it is the last."""
+        options = self.corpus.options
+        unchosen = options.column is None and options.preferred_column is None
+        remarks = "".join(plain_tags(self.tags)).islower()
+        return unchosen and remarks and len(self.sample[0].columns) > 2
 
 
 def counted(number: int, noun: str) -> str:

@@ -116,7 +116,8 @@ def _has_quoted_cells(text: str) -> bool:
         return False
     # A word such as "hello" proves nothing; these were quoted for a reason, or as a rule.
     needed = any(re.search(r'[",;]', cell[1:-1]) for cell in quoted)
-    return needed or all('"' in cell or not re.search(r"[^\W\d]", cell) for cell in cells)
+    bare_words = any('"' not in cell and re.search(r"[^\W\d]", cell) for cell in cells)
+    return needed or (len(quoted) > len(lines) and not bare_words)
 
 
 class Row(NamedTuple):

@@ -167,7 +167,7 @@ def _csv(part: Part) -> bytes:
     """A table for a spreadsheet, where sorting and filtering would lose blank rows."""
     block, dialect = part.block, Dialect(",", quoted=True)
     words = block.words
-    _refuse(block, holds(words, "\r\n"), "CSV")
+    _refuse(block, holds(words, "\r\n") | (words.starts == words.ends), "CSV")
     words = edit(words, holds(words, "\"', \t=+-@;"), dialect.escape)
     numbers = select(_sentence_numbers(part), np.cumsum(_positions(block) == 0) - 1)
     cells = [column for layer in part.tag_layers() for column in own_columns(layer, dialect)]
