@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from tagsmith.learn.perceptron import Perceptron as Perceptron
     from tagsmith.model.tagger import Tagger as Tagger
     from tagsmith.text import tokenize as tokenize
+    from tagsmith.transfer.adopt import adopt as adopt
+    from tagsmith.transfer.merge import merge as merge
+    from tagsmith.transfer.worksheet import worksheet as worksheet
 
 require_fresh_build()
 
@@ -27,11 +30,14 @@ _HOMES = {
     "Sentence": "core.sentence",
     "Tagger": "model.tagger",
     "TagsmithError": "core.errors",
+    "adopt": "transfer.adopt",
     "load": "api",
+    "merge": "transfer.merge",
     "read": "api",
     "score": "core.metrics",
     "tokenize": "text",
     "train": "api",
+    "worksheet": "transfer.worksheet",
     "write": "formats.convert",
 }
 __all__ = list(_HOMES)

@@ -1,0 +1,58 @@
+"""`tagsmith merge`"""
+
+from typing import Any
+
+import click
+
+from tagsmith import api
+from tagsmith.cli.reading import INPUT, read_corpus, reading_flags
+from tagsmith.core.output import require_writable
+from tagsmith.transfer.merge import counts_of, fit, merge
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.replace(",", " ").split()]
+    except ValueError:
+        raise ValueError(f"{text!r} is not a list of numbers, such as 2,1") from None
+
+
+@click.command("merge")
+@click.argument("names", nargs=-1, required=True, type=INPUT, metavar="MODEL...")
+@click.option("-o", "--output", required=True, type=INPUT, metavar="MODEL", help="Where to save.")
+@click.option("--weights", type=_numbers, metavar="W,W,...", help="A weight for each model.")
+@click.option(
+    "--target", type=INPUT, metavar="TEXT", help="Weigh each model by how well it fits this text."
+)
+@click.option("--counts", is_flag=True, help="Add counts, as if training on the joined corpora.")
+@reading_flags(without=("column", "alternatives", "gaps", "widen_spans"))
+def command(
+    names: tuple[str, ...],
+    output: str,
+    weights: list[float] | None,
+    target: str | None,
+    counts: bool,
+    **flags: Any,
+) -> None:
+    """Join the HMMs of related languages by averaging their probabilities.
+
+    --tag-map renames the models' tags first. The other reading options are for --target.
+
+    \b
+    Examples:
+      tagsmith merge german.model dutch.model -o both.model
+      tagsmith merge german.model dutch.model --target low-saxon.txt -o both.model
+    """
+    require_writable(output)
+    models = [api.load(name) for name in names]
+    for model, name in zip(models, names, strict=True):
+        counts_of(model, name)
+    text = None
+    if target is not None:
+        text = list(read_corpus(target, flags, prefer_text=True, needs_tags=False))
+    merged = merge(models, weights=weights, target=text, counts=counts, tag_map=flags["tag_map"])
+    merged.save(output)
+    if text is not None:
+        for name, share in zip(names, fit(models, text), strict=True):
+            click.echo(f"{name} fits {share:.0%} of {target} best", err=True)
+    click.echo(f"{output}: {len(merged.counts.words):,} words, {len(merged.tags):,} tags", err=True)

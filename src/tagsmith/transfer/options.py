@@ -1,0 +1,27 @@
+"""How `adopt` works: its keywords, which are also its flags."""
+
+from dataclasses import dataclass
+
+from tagsmith.core.errors import InputError
+from tagsmith.core.options import option
+
+METHODS = ("full", "plain")
+
+
+@dataclass(frozen=True)
+class Adoption:
+    method: str = option(
+        "full", "plain counts the given tags and guesses nothing.", choices=METHODS
+    )
+    frequency: bool = option(True, "Expect a word to behave like source words as frequent.")
+    affixes: bool = option(True, "Guess tags from prefixes and suffixes.")
+    similar: bool = option(True, "Guess tags from similarly spelt source words.")
+    correspondences: bool = option(True, "Learn how the two languages' spellings correspond.")
+    em: bool = option(True, "Re-estimate tags and transitions from the text's word order.")
+    self_training: bool = option(
+        True, "Learn from the tags guessed so far what each word says about its neighbours."
+    )
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise InputError(f"method must be one of {', '.join(METHODS)}, not {self.method!r}")
