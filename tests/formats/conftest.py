@@ -41,7 +41,9 @@ def run():
 
     def invoke(*arguments, status=0, input=None):
         arguments = [str(argument) for argument in arguments]
-        result = CliRunner().invoke(main, arguments, input=input, catch_exceptions=False)
+        result = CliRunner().invoke(
+            main, arguments, input=input, catch_exceptions=False, prog_name="tagsmith"
+        )
         assert result.exit_code == status, result.output
         return result
 
