@@ -6,12 +6,17 @@ from typing import TYPE_CHECKING
 from tagsmith.core.build import require_fresh_build
 
 if TYPE_CHECKING:
+    from tagsmith.api import ablate as ablate
+    from tagsmith.api import crossval as crossval
     from tagsmith.api import load as load
     from tagsmith.api import read as read
     from tagsmith.api import train as train
     from tagsmith.core.errors import TagsmithError as TagsmithError
     from tagsmith.core.metrics import score as score
     from tagsmith.core.sentence import Sentence as Sentence
+    from tagsmith.evaluation.scoring import calibration as calibration
+    from tagsmith.evaluation.scoring import compare as compare
+    from tagsmith.evaluation.scoring import evaluate as evaluate
     from tagsmith.formats.convert import write as write
     from tagsmith.learn.perceptron import Perceptron as Perceptron
     from tagsmith.model.tagger import Tagger as Tagger
@@ -30,7 +35,12 @@ _HOMES = {
     "Sentence": "core.sentence",
     "Tagger": "model.tagger",
     "TagsmithError": "core.errors",
+    "ablate": "api",
     "adopt": "transfer.adopt",
+    "calibration": "evaluation.scoring",
+    "compare": "evaluation.scoring",
+    "crossval": "api",
+    "evaluate": "evaluation.scoring",
     "load": "api",
     "merge": "transfer.merge",
     "read": "api",

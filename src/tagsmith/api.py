@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from tagsmith.core.output import StrPath
     from tagsmith.core.pairs import Tagged
     from tagsmith.core.sentence import Column
+    from tagsmith.evaluation.ablation import Ablation
+    from tagsmith.evaluation.folds import CrossValidation
     from tagsmith.formats.corpus import Corpus
     from tagsmith.learn.weighted import Progress
     from tagsmith.model.parameters import FeatureFunction
@@ -75,3 +77,45 @@ def read(
     from tagsmith.formats.options import ReadOptions
 
     return Corpus(paths, ReadOptions(column=column, **options))
+
+
+def crossval(
+    sentences: "Iterable[Tagged]",
+    *,
+    threads: int = 1,
+    progress: "Callable[[int, int], None] | None" = None,
+    **options: Any,
+) -> "CrossValidation":
+    """Score a learner on each of `folds` parts of a corpus, training on the others.
+
+    The options are `folds`, `split`, and those of `train` and `evaluate`.
+    """
+    from tagsmith.core.options import take
+    from tagsmith.evaluation.folds import Folding, cross_validate
+    from tagsmith.evaluation.scoring import Gold, Scoring
+
+    folding, scoring, gold = take(Folding, options), take(Scoring, options), Gold(sentences)
+    return cross_validate(trainer(**options), gold, folding, scoring, threads, progress)
+
+
+def ablate(
+    sentences: "Iterable[Tagged]",
+    *,
+    dev: "Iterable[Tagged] | None" = None,
+    cumulative: bool = False,
+    threads: int = 1,
+    progress: "Callable[[int, int], None] | None" = None,
+    **options: Any,
+) -> "Ablation":
+    """Score on `dev`, or on the last tenth, with each feature group added and removed.
+
+    The options are those of `train` and `evaluate`.
+    """
+    from tagsmith.core.options import take
+    from tagsmith.evaluation.ablation import ablate_groups
+    from tagsmith.evaluation.scoring import Gold, Scoring
+
+    scoring = take(Scoring, options)
+    return ablate_groups(
+        trainer, options, Gold(sentences), dev, scoring, cumulative, threads, progress
+    )
