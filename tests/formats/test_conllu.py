@@ -111,10 +111,13 @@ def test_writing_sentences_that_were_read_keeps_their_other_columns(file, tmp_pa
         (["NOUN", "VERB"], "upos"),
         (["NNS", "VBP"], "xpos"),
         (["B-BIRD", "O"], "misc:NER"),
+        (["N|soort|mv|Case=Nom|Number=Plur", "WW|pv|_"], "xpos+feats"),
         (["NOUN|Case=Nom|Number=Plur", "VERB|_"], "upos+feats"),
     ],
 )
 def test_written_tags_find_their_column(tmp_path, tags, column):
     sentences = [Sentence(["Owls", "hoot"], tags)]
     tagsmith.write(sentences, tmp_path / "a.conllu")
-    assert list(tagsmith.read(tmp_path / "a.conllu", column)) == sentences
+    [sentence] = tagsmith.read(tmp_path / "a.conllu", column)
+    assert sentence.tags == tags
+    assert set(sentence.columns["feats"]) <= {"Case=Nom|Number=Plur", "_"}

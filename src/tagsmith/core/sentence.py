@@ -1,6 +1,6 @@
 """A sentence: words, their tags, and whatever else its source said about them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +76,24 @@ class Sentence:
         self.text = text
         self.text_start = text_start
         self.span_probabilities = span_probabilities
+
+    @classmethod
+    def many(
+        cls,
+        words: Iterable[list[str]],
+        tags: Iterable[list[Tag]],
+        columns: Iterable[Mapping[Column, Sequence[str]]],
+        documents: Iterable[Hashable],
+    ) -> list["Sentence"]:
+        """For readers: takes their lists unchecked and uncopied, which is much quicker."""
+        sentences = []
+        for row in zip(words, tags, columns, documents, strict=False):
+            one = cls.__new__(cls)
+            one.words, one.tags, one.columns, one.document = row
+            one._offsets = one.text = one.span_probabilities = None
+            one.text_start = 0
+            sentences.append(one)
+        return sentences
 
     @property
     def offsets(self) -> Offsets | None:

@@ -1,27 +1,23 @@
 """What every format's reader gives: blocks of whole sentences, held as flat arrays."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, repeat
 from typing import ClassVar
 
 import numpy as np
 
-from tagsmith.core._batch import label, unpack
+from tagsmith.core._batch import label
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_BYTES
 from tagsmith.core.sentence import Column, Sentence, Tag
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Flags, Integers
-from tagsmith.formats.tags import Layer
+from tagsmith.formats.strings import Flags, Integers, vocabulary
+from tagsmith.formats.tags import Layer, parts_of
 
 _LAST_BLANK_LINE = re.compile(rb"(?s:.*)\n[ \t\r]*\n")
-
-
-def parts_of(column: Column) -> list[str]:
-    return str(column).split("+")
 
 
 def after_last_line(data: bytes) -> int:
@@ -132,8 +128,12 @@ class Block:
         """The block's sentences; `documents[s]` is the document of each."""
         layer = self.layer()
         tags = label(layer.indices, self.bounds, layer.tags)
-        rows = zip(unpack(self.words, self.bounds), tags, documents, strict=True)
-        return [Sentence(words, tags, document=document) for words, tags, document in rows]
+        texts, indices = vocabulary(self.words)  # repeated words share one string
+        words = label(indices, self.bounds, texts)
+        return Sentence.many(words, tags, self.sentence_columns(), documents)
+
+    def sentence_columns(self) -> Iterable[Mapping[Column, Sequence[str]]]:
+        return repeat({})
 
     def texts(self) -> Sequence[str | None]:
         """The raw text of each sentence, where the file gives it apart from the words."""

@@ -2,20 +2,40 @@
 
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
 
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Column, Sentence, Tag
-from tagsmith.formats.block import Block, Reader, after_last_line, parts_of
+from tagsmith.core.sentence import Column, Tag
+from tagsmith.formats.block import Block, Reader, after_last_line
 from tagsmith.formats.layout import Layout, find_layout, numbered_openings, sentence_names
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Choice, Piece, bounds_of, edit, encode, join, splice, texts_of
+from tagsmith.formats.strings import (
+    Choice,
+    Flags,
+    Integers,
+    Piece,
+    bounds_of,
+    edit,
+    encode,
+    join,
+    splice,
+    texts_of,
+)
 from tagsmith.formats.table import SPACES, Dialect
-from tagsmith.formats.tags import BLANK, Layer, TagParser, split_joined
+from tagsmith.formats.tags import (
+    BLANK,
+    Layer,
+    TagParser,
+    Texts,
+    parts_of,
+    per_tag_set,
+    split_joined,
+)
 
 Edit = tuple[Strings, list[Piece]]
 
@@ -142,24 +162,25 @@ class ColumnsBlock(Block):
     def __init__(self, reader: ColumnsReader, chunk: Chunk) -> None:
         self.layout = layout = reader.layout
         self.rows, sentences, faults = layout.scan(chunk, gaps=reader.options.gaps)
-        bounds, self.edges, documents = sentences.T.copy()
+        bounds, self.edges, marks = sentences.T.copy()
+        documents = marks.astype(bool)
         if layout.sentence_numbers or layout.token_number is not None:
             bounds, documents = self._renumber(bounds, documents)
         super().__init__(reader, chunk, layout.cells(self.rows, layout.word), bounds)
-        self.opens_document = documents.astype(bool)
+        self.opens_document = documents
         self.problems = [self._fault(*fault) for fault in faults.tolist()]
         self.problems += self._cell_faults()
         self._texts: dict[Column, list[str]] = {}
 
-    def _renumber(self, bounds: Any, documents: Any) -> tuple[Any, Any]:
+    def _renumber(self, bounds: Integers, documents: Flags) -> tuple[Integers, Flags]:
         """Divide the sentences as the file's numbering does."""
         opens = numbered_openings(self.layout, self.rows)
-        opens[bounds[:-1][documents[:-1].astype(bool) | self.layout.blank_rows_divide]] = True
+        opens[bounds[:-1][documents[:-1] | self.layout.blank_rows_divide]] = True
         renumbered = bounds_of(opens)
         edges = np.append(self.rows.starts, 0)
         edges[bounds] = self.edges
         self.edges = edges[renumbered]
-        return renumbered, np.isin(renumbered, bounds[documents.astype(bool)])
+        return renumbered, np.isin(renumbered, bounds[documents])
 
     def _fault(self, byte: int, kind: int, value: int) -> InputError:
         cause = _FAULTS[kind].format(value=value, s="s" * (value != 1), width=self.layout.width)
@@ -203,11 +224,8 @@ class ColumnsBlock(Block):
             return super().layer()
         return self.reader.parser.layer(self.column(self.reader.column))
 
-    def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
-        sentences = super().sentences(documents)
-        for number, sentence in enumerate(sentences):
-            sentence.columns = RowColumns(self, number)
-        return sentences
+    def sentence_columns(self) -> Iterator["RowColumns"]:
+        return map(RowColumns, repeat(self), count())
 
     def excerpt(self, sentence: int) -> bytes:
         """The bytes of one sentence. The last one takes whatever follows it."""
@@ -215,6 +233,8 @@ class ColumnsBlock(Block):
         return self.chunk.data[self.edges[sentence] : end]
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
+        if self.reader.options.gaps and (missing := self._missing_cells()).any():
+            return self._filled_out(missing).rewritten(layers)
         edits: dict[int, Edit] = {}
         added: list[Piece] = []
         for layer in layers:
@@ -223,17 +243,11 @@ class ColumnsBlock(Block):
                     added += [self._gap_before_new_column(), cells]
                 continue
             parts = parts_of(layer.column)
-            for part, texts in zip(parts, split_joined(layer.spelt(), parts), strict=True):
+            for part, texts in zip(parts, split_joined(layer.spelt(), layer.column), strict=True):
                 edits[self.reader.index(part)] = self._edit(part, texts, layer)
-        if self.reader.options.gaps:
-            return (
-                self._filled_out().rewritten(layers)
-                if self._has_gaps()
-                else self._spliced(edits, added)
-            )
         return self._spliced(edits, added)
 
-    def _edit(self, part: str, texts: list[str], layer: Layer) -> Edit:
+    def _edit(self, part: str, texts: Texts, layer: Layer) -> Edit:
         places = self.layout.places(self.rows, self.reader.index(part))
         return places, [Choice(escaped(texts, self.layout.dialect), layer.indices)]
 
@@ -260,19 +274,16 @@ class ColumnsBlock(Block):
             )
         return data
 
-    def _missing_cells(self) -> Any:
+    def _missing_cells(self) -> Integers:
         """How many cells each row lacks."""
-        split = self.layout.dialect.split
-        return np.array([self.layout.width - len(split(row)) for row in texts_of(self.rows)], int)
+        split, width = self.layout.dialect.split, self.layout.width
+        return np.array([max(width - len(split(row)), 0) for row in texts_of(self.rows)], np.int64)
 
-    def _has_gaps(self) -> bool:
-        return bool((self._missing_cells() > 0).any())
-
-    def _filled_out(self) -> "ColumnsBlock":
+    def _filled_out(self, missing: Integers) -> "ColumnsBlock":
         fillings = [(self.layout.dialect.separator + BLANK) * n for n in range(self.layout.width)]
-        ends = Strings(self.chunk.data, self.rows.ends, self.rows.ends)
-        filling = Choice(fillings, self._missing_cells().clip(0))
-        return self.reader.scan(Chunk.of(splice(ends.data, [(ends, [filling])]), self.chunk.file))
+        ends = self.rows._replace(starts=self.rows.ends)
+        data = splice(ends.data, [(ends, [Choice(fillings, missing)])])
+        return self.reader.scan(Chunk.of(data, self.chunk.file))
 
 
 class RowColumns(Mapping[Column, Sequence[str]]):
@@ -303,12 +314,13 @@ def _rescan(reader: ColumnsReader, data: bytes) -> RowColumns:
     return RowColumns(reader.scan(Chunk.of(data, reader.file)), 0)
 
 
-def escaped(tags: Sequence[str], dialect: Dialect) -> list[str]:
+@per_tag_set
+def escaped(tags: Texts, dialect: Dialect) -> Texts:
     forbidden = "\t\r\n" + ("" if dialect.quoted else dialect.separator)
     for tag in tags:
         if any(character in tag for character in forbidden):
             raise InputError(f"the tag {tag!r} would not stay in one cell; write --to jsonl")
-    return [dialect.escape(tag) for tag in tags]
+    return tuple(map(dialect.escape, tags))
 
 
 def new_column_names(layer: Layer) -> list[str]:
@@ -318,5 +330,5 @@ def new_column_names(layer: Layer) -> list[str]:
 
 
 def own_columns(layer: Layer, dialect: Dialect) -> list[Choice]:
-    columns = split_joined(layer.spelt(), new_column_names(layer))
+    columns = split_joined(layer.spelt(), "+".join(new_column_names(layer)))
     return [Choice(escaped(texts, dialect), layer.indices) for texts in columns]

@@ -9,14 +9,13 @@ from tagsmith.core.batch import Strings
 from tagsmith.core.sentence import Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.formats._cells import find_attribute
-from tagsmith.formats.block import parts_of
 from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit, escaped, new_column_names
 from tagsmith.formats.layout import Layout
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import Choice, Flags, decode, encode, equals
 from tagsmith.formats.table import find_dialect, sample_lines
-from tagsmith.formats.tags import BLANK, Layer, plain_tags
+from tagsmith.formats.tags import BLANK, Layer, Texts, parts_of, per_tag_set, plain_tags
 
 NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 MISC = NAMES.index("misc")
@@ -35,7 +34,8 @@ def attribute_key(part: str) -> str | None:
     return key if name.lower() == "misc" and key else None
 
 
-def conllu_column(column: str | None, tags: Sequence[Tag]) -> str:
+@per_tag_set
+def conllu_column(column: str | None, tags: tuple[Tag, ...]) -> str:
     """The CoNLL-U column for tags that were learnt from `column`, perhaps of another format."""
     parts = parts_of(column or "")
     if all(part.lower() in NAMES[2:] or attribute_key(part) for part in parts):
@@ -96,7 +96,7 @@ class ConlluReader(ColumnsReader):
         return set(map(self.canonical, parts_of(column)))
 
     def place(self, column: str | None, tags: Sequence[Tag]) -> str:
-        return conllu_column(column, tags)
+        return conllu_column(column, tuple(tags))
 
     def scan(self, chunk: Chunk) -> "ConlluBlock":
         return ConlluBlock(self, chunk)
@@ -136,7 +136,7 @@ class ConlluBlock(ColumnsBlock):
         added = sum(len(new_column_names(layer)) for layer in layers if layer.is_new)
         return _NOT_A_WORD.sub(rb"\g<0>" + b"\t_" * added, data) if added else data
 
-    def _edit(self, part: str, texts: list[str], layer: Layer) -> Edit:
+    def _edit(self, part: str, texts: Texts, layer: Layer) -> Edit:
         key = attribute_key(part)
         if key is None:
             return super()._edit(part, texts, layer)
@@ -158,5 +158,5 @@ class ConlluBlock(ColumnsBlock):
         return Strings(places.data, starts, ends), [keys, values]
 
 
-def attribute_values(tags: Sequence[str], layout: Layout) -> list[str]:
+def attribute_values(tags: Texts, layout: Layout) -> Texts:
     return escaped(tags, layout.dialect._replace(separator="|", quoted=False))

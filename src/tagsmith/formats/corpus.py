@@ -206,5 +206,6 @@ class Corpus:
 
 
 def _documents(block: Block, counter: DocumentCounter) -> list[Hashable]:
-    file = block.chunk.file
-    return [(file, number) if number else None for number in counter.number(block).tolist()]
+    numbers = counter.number(block).tolist()
+    names = {number: (block.chunk.file, number) for number in {*numbers} - {0}}
+    return [*map(names.get, numbers)]

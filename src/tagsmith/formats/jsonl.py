@@ -11,13 +11,21 @@ from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column, Sentence, Tag
 from tagsmith.core.spans import are_span_tags, split_tag
 from tagsmith.formats import records
-from tagsmith.formats.block import Block, Reader, parts_of
+from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.records import SPAN_KEYS, TAG_KEYS, WORD_KEYS, Record, first_key
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import decode
-from tagsmith.formats.tags import BLANK, Layer, TagParser, plain_tags, split_joined
+from tagsmith.formats.tags import (
+    BLANK,
+    Layer,
+    TagParser,
+    parts_of,
+    plain_tags,
+    spell,
+    split_joined,
+)
 
 _PUNCTUATION = re.compile(r"[ \t\r{,]*")
 _COLON = re.compile(r"[ \t\r]*:[ \t\r]*")
@@ -241,8 +249,8 @@ class JsonlBlock(ListedBlock):
         if len(parts) == 1:
             change[parts[0]] = tagged.tags
         else:
-            spelt = Layer.of(tagged.tags).token_texts()
-            change |= zip(parts, split_joined(spelt, parts), strict=True)
+            spelt = tuple(map(spell, tagged.tags))
+            change |= zip(parts, split_joined(spelt, "+".join(parts)), strict=True)
         if are_spans and column == "tags" and reader.span_key:
             self._set_spans(change, reader.span_key, tagged)  # they say the same
         elif tagged.span_probabilities:

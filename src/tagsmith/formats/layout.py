@@ -15,10 +15,18 @@ from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column
 from tagsmith.formats._cells import cut_column
 from tagsmith.formats._rows import scan_rows
-from tagsmith.formats._strings import distinct
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk, suffix_of
-from tagsmith.formats.strings import Flags, Integers, edit, encode, holds, select, texts_of
+from tagsmith.formats.strings import (
+    Flags,
+    Integers,
+    edit,
+    encode,
+    holds,
+    select,
+    texts_of,
+    vocabulary,
+)
 from tagsmith.formats.table import SPACES, Dialect, find_dialect, sample_lines, usual_width
 
 _WORD_NAME = re.compile(r"(word|token|form|word ?form|text|orth|surface|wort|mot|palabra|woord)s?")
@@ -259,10 +267,8 @@ def sentence_names(
     layout: Layout, rows: Strings, index: int
 ) -> tuple[list[str], NDArray[np.int32]]:
     """A numbering's distinct cells, spelt alike where they mean the same, and each row's."""
-    cells = layout.cells(rows, index)
-    firsts, indices = distinct(cells)
-    names = (normalize("NFKC", name) for name in texts_of(select(cells, firsts)))
-    return [name.removesuffix(".0") for name in names], indices
+    names, indices = vocabulary(layout.cells(rows, index))
+    return [normalize("NFKC", name).removesuffix(".0") for name in names], indices
 
 
 def numbered_openings(layout: Layout, rows: Strings) -> Flags:

@@ -26,7 +26,7 @@ from tagsmith.formats.strings import (
     splice,
     texts_of,
 )
-from tagsmith.formats.tags import Layer, TagParser
+from tagsmith.formats.tags import Layer, TagParser, Texts, per_tag_set
 
 SLASH = "/"
 
@@ -153,8 +153,13 @@ def _after_final_stops(words: Strings, tags: Strings) -> Flags:
 
 def tag_pieces(layers: Sequence[Layer], separator: str) -> list[Piece]:
     """`/TAG` for each layer."""
-    for tag in (tag for layer in layers for tag in layer.spelt()):
+    return [Choice(_suffixes(layer.spelt(), separator), layer.indices) for layer in layers]
+
+
+@per_tag_set
+def _suffixes(tags: Texts, separator: str) -> list[str]:
+    for tag in tags:
         if separator in tag or re.search(r"[ \t\r\n]", tag):
             cause = f"the tag {tag!r} cannot be written as word{separator}TAG"
-            raise InputError(f"{cause}; Choice another --separator, or --to columns")
-    return [Choice([separator + tag for tag in layer.spelt()], layer.indices) for layer in layers]
+            raise InputError(f"{cause}; choose another --separator, or --to columns")
+    return [separator + tag for tag in tags]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tagsmith.core._batch import pack, unpack
 from tagsmith.core.batch import Strings
-from tagsmith.formats._strings import find_last, weave
+from tagsmith.formats._strings import distinct, find_last, weave
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -50,6 +50,12 @@ def texts_of(strings: Strings) -> list[str]:
 
 def select(strings: Strings, places: NDArray[np.integer] | Flags | slice) -> Strings:
     return Strings(strings.data, strings.starts[places], strings.ends[places])
+
+
+def vocabulary(strings: Strings) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct texts, and each string's index among them."""
+    firsts, indices = distinct(strings)
+    return texts_of(select(strings, firsts)), indices
 
 
 def spread(strings: Strings, places: Integers, count: int) -> Strings:

@@ -1,6 +1,8 @@
 """From the text of a cell to its tag, and from tags to a column that can be written."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +11,22 @@ from numpy.typing import NDArray
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.core.sentence import Sentence, Tag
+from tagsmith.core.sentence import Column, Sentence, Tag
 from tagsmith.core.spans import are_span_tags, split_tag
-from tagsmith.formats._strings import distinct
-from tagsmith.formats.strings import select, texts_of
+from tagsmith.formats.strings import vocabulary
 from tagsmith.formats.table import read_table
 
 BLANK = "_"
 _REMEMBERED_TAGS = 1 << 16
+
+Texts = tuple[str, ...]
+
+per_tag_set = lru_cache(maxsize=32)
+"""For work that goes through a model's whole tag set, which every block would ask for again."""
+
+
+def parts_of(column: Column) -> list[str]:
+    return str(column).split("+")
 
 
 class TagParser(dict[str, Tag]):
@@ -41,8 +51,8 @@ class TagParser(dict[str, Tag]):
         return tag
 
     def layer(self, cells: Strings) -> "Layer":
-        firsts, indices = distinct(cells)
-        return Layer([self[text] for text in texts_of(select(cells, firsts))], indices)
+        texts, indices = vocabulary(cells)
+        return Layer(tuple(self[text] for text in texts), indices)
 
     def _parse(self, text: str) -> Tag:
         if not text or (not self._blank_is_tag and set(text.split("|")) == {BLANK}):
@@ -100,7 +110,7 @@ class Layer(NamedTuple):
     `probabilities[token]` is that of the span which starts at the token, and NaN where none does.
     """
 
-    tags: Sequence[Tag]
+    tags: tuple[Tag, ...]
     indices: NDArray[np.int32]
     column: str | None = None  # where the tags belong, if that is known
     is_new: bool = False  # the file gains a column for them
@@ -110,11 +120,11 @@ class Layer(NamedTuple):
     def of(cls, tags: Sequence[Tag]) -> "Layer":
         numbers = {tag: number for number, tag in enumerate(dict.fromkeys(tags))}
         indices = np.fromiter(map(numbers.__getitem__, tags), np.int32, len(tags))
-        return cls(list(numbers), indices)
+        return cls(tuple(numbers), indices)
 
     @classmethod
     def blank(cls, count: int) -> "Layer":
-        return cls([None], np.zeros(count, np.int32))
+        return cls((None,), np.zeros(count, np.int32))
 
     def with_probabilities(self, sentences: Sequence[Sentence]) -> "Layer":
         """With the span probabilities that the layer's sentences have."""
@@ -135,10 +145,10 @@ class Layer(NamedTuple):
 
     @property
     def are_spans(self) -> bool:
-        return are_span_tags(plain_tags(self.tags))
+        return _are_spans(self.tags)
 
-    def spelt(self) -> list[str]:
-        return [spell(tag) for tag in self.tags]
+    def spelt(self) -> Texts:
+        return _spelt(self.tags)
 
     def token_tags(self) -> list[Tag]:
         return list(map(self.tags.__getitem__, self.indices.tolist()))
@@ -151,16 +161,32 @@ def plain_tags(tags: Iterable[Tag]) -> set[str]:
     return {tag for tag in tags if isinstance(tag, str)}
 
 
-def split_joined(tags: Iterable[str], names: Sequence[str]) -> list[list[str]]:
-    """The parts of joined tags as `[column][tag]`. FEATS or the last takes any parts left over."""
-    count = len(names)
-    wide = names.index("feats") if "feats" in names else count - 1
-    columns: list[list[str]] = [[] for _ in range(count)]
-    for tag in tags:
-        parts = tag.split("|")
-        parts += [BLANK] * (count - len(parts))
-        end = wide + len(parts) - count + 1
-        parts[wide:end] = ["|".join(parts[wide:end])]
-        for column, part in zip(columns, parts, strict=True):
-            column.append(part)
-    return columns
+@per_tag_set
+def _spelt(tags: tuple[Tag, ...]) -> Texts:
+    return tuple(map(spell, tags))
+
+
+@per_tag_set
+def _are_spans(tags: tuple[Tag, ...]) -> bool:
+    return are_span_tags(plain_tags(tags))
+
+
+@per_tag_set
+def split_joined(tags: Texts, column: str) -> list[Texts]:
+    """The parts of joined tags as `[column][tag]`."""
+    names = parts_of(column)
+    rows = [_divided(tag.split("|"), names) for tag in tags]
+    return [tuple(row[index] for row in rows) for index in range(len(names))]
+
+
+def _divided(parts: list[str], names: list[str]) -> list[str]:
+    """Of the parts left over, FEATS takes those like `Case=Nom`, and XPOS or the last the rest."""
+    widths = [1] * len(names)
+    spare = max(len(parts) - len(names), 0)
+    if "feats" in names:
+        features = max(sum("=" in part for part in parts) - 1, 0) if "xpos" in names else spare
+        widths[names.index("feats")] += min(features, spare)
+        spare -= min(features, spare)
+    widths[names.index("xpos") if "xpos" in names else len(names) - 1] += spare
+    rest = iter(parts)
+    return ["|".join(islice(rest, width)) or BLANK for width in widths]

@@ -11,7 +11,7 @@ from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats import conllu
-from tagsmith.formats.block import Block, parts_of
+from tagsmith.formats.block import Block
 from tagsmith.formats.columns import escaped, own_columns
 from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
@@ -30,7 +30,7 @@ from tagsmith.formats.strings import (
     texts_of,
 )
 from tagsmith.formats.table import Dialect
-from tagsmith.formats.tags import BLANK, Layer, split_joined
+from tagsmith.formats.tags import BLANK, Layer, parts_of, split_joined
 from tagsmith.formats.trees import escape_brackets, leaf_labels
 
 _MARKER = "-DOCSTART-"
@@ -190,14 +190,15 @@ def _conllu(part: Part, style: Style) -> bytes:
     cells: dict[str, Choice] = {}
     added: list[Piece] = []
     for layer in part.layers:
-        names = parts_of(conllu.conllu_column(layer.column, layer.tags))
+        column = conllu.conllu_column(layer.column, layer.tags)
+        names = parts_of(column)
         if any(name in cells for name in names):
             added += ["\t", Choice(escaped(layer.spelt(), Dialect("\t")), layer.indices)]
             continue
-        for name, texts in zip(names, split_joined(layer.spelt(), names), strict=True):
+        for name, texts in zip(names, split_joined(layer.spelt(), column), strict=True):
             if key := conllu.attribute_key(name):
                 values = escaped(texts, Dialect("|"))
-                texts = ["" if value == BLANK else f"|{key}={value}" for value in values]
+                texts = tuple("" if value == BLANK else f"|{key}={value}" for value in values)
             cells[name] = Choice(escaped(texts, Dialect("\t")), layer.indices)
     positions = _positions(block)
     numbers = Choice([f"{number + 1}\t" for number in range(positions.max() + 1)], positions)
