@@ -1,7 +1,7 @@
 import re
 
 from tagsmith import Sentence
-from tagsmith.core.display import SHOWN_TOKENS
+from tagsmith.core.display import SHOWN_TOKENS, Sentences
 
 
 def visible(html):
@@ -36,3 +36,9 @@ def test_a_huge_sentence_is_cut_short():
     html = Sentence(["a"] * size, ["B-X"] * size)._repr_html_()
     assert html.count("<mark") == SHOWN_TOKENS
     assert "5 more words" in html
+
+
+def test_a_list_of_sentences_shows_its_first_hundred():
+    page = Sentences([Sentence(["Owls"], ["NNS"])] * 103)._repr_html_()
+    assert page.count("Owls") == 100
+    assert "3 more sentences" in page

@@ -18,7 +18,7 @@ _UNFOLDED = 10_000
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")
 top_flag = click.option(
     "--top",
-    type=click.IntRange(0),
+    type=click.IntRange(1),
     default=SHOWN_ROWS,
     show_default=True,
     metavar="N",

@@ -7,9 +7,19 @@ from html import escape
 from tagsmith.core.sentence import Sentence, Span, Tag
 from tagsmith.core.spans import OUTSIDE
 
+SHOWN_SENTENCES = 100
 SHOWN_TOKENS = 2_000
 
 _LABEL = "font-size:.7em;font-weight:700"
+
+
+class Sentences(list[Sentence]):
+    """An ordinary list, except that a notebook shows its sentences in colour."""
+
+    def _repr_html_(self) -> str:
+        rest = len(self) - SHOWN_SENTENCES
+        more = f"<i>… and {rest:,} more sentences</i>" if rest > 0 else ""
+        return "".join(map(sentence_html, self[:SHOWN_SENTENCES])) + more
 
 
 def sentence_html(sentence: Sentence) -> str:
