@@ -130,7 +130,12 @@ def test_gaps_and_alternatives_on_request(file):
 
 
 @pytest.mark.parametrize(
-    "table", ["NNS\tN\nPER\tWHO\nX\t_\n", "Map\nfrom;to\r\nNNS;N\r\n;\r\nPER;WHO\r\nX;_"]
+    "table",
+    [
+        "NNS\tN\nPER\tWHO\nX\t_\n",
+        "new,old\nN,NNS\nWHO,PER\n_,X\n",
+        "Map\nfrom;to\r\nNNS;N\r\n;\r\nPER;WHO\r\nX;_",
+    ],
 )
 def test_tag_maps(read, file, table):
     text = "a\tNNS\nb\tB-PER\nc\tX\nd\tVB\n"

@@ -100,6 +100,12 @@ def test_limits(read, small_chunks, monkeypatch, limit, content, name, message):
         read(content, name)
 
 
+def test_the_limit_on_columns(read):
+    assert read(("a,X" + "," * 16_000 + "\n") * 2, "a.csv") == ["a/X a/X"]
+    with pytest.raises(TagsmithError, match="more columns than the limit"):
+        read("a\t" * limits.MAX_COLUMNS + "X\n", "a.tsv")
+
+
 def test_the_limit_on_a_tree_s_depth(read):
     def tree(depth):
         return "(S " * (depth - 1) + "(N a" + ")" * depth

@@ -37,6 +37,7 @@ class Reader:
     column: str | None = None  # the column that tags come from
     has_columns: ClassVar[bool] = False  # and so can gain one
     keeps_bytes: ClassVar[bool] = True  # whether its blocks can be `rewritten`
+    chunk_scale: ClassVar[int] = 1  # more where a token takes many bytes
     has_documents = False
     is_csv = False
 
@@ -139,9 +140,9 @@ class Block:
         """The raw text of each sentence, where the file gives it apart from the words."""
         return [None] * (len(self.bounds) - 1)
 
-    def text_starts(self) -> Sequence[int]:
-        """The character at which each sentence starts, if the file is raw text."""
-        return ()
+    def offsets(self) -> Integers | None:
+        """`offsets[token, 2]`: where each token stands in the file, if that is raw text."""
+        return None
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
         """The block's own bytes with these tags in them."""

@@ -51,6 +51,7 @@ def conllu_column(column: str | None, tags: tuple[Tag, ...]) -> str:
 
 class ConlluReader(ColumnsReader):
     format = "conllu"
+    chunk_scale = 6
 
     def __init__(self, head: Chunk, options: ReadOptions) -> None:
         super().__init__(head, options)

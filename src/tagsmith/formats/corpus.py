@@ -61,7 +61,8 @@ class Input(NamedTuple):
 
     def chunks(self) -> Iterator[Chunk]:
         by_line = self.source.is_terminal and self.reader.format == "text"
-        return self.source.chunks(after_last_line if by_line else self.reader.cut)
+        cut = after_last_line if by_line else self.reader.cut
+        return self.source.chunks(cut, self.reader.chunk_scale)
 
     def scan(self, chunk: Chunk) -> Block:
         """The chunk's block, or its first problem as an error. Threads may call this."""
@@ -140,7 +141,7 @@ class Corpus:
             if 4 * source.head.count(0, 0, 400) > len(source.head[:400]) > 8:
                 cause = "this is not UTF-8 text; name its encoding, as in --encoding utf-16"
                 raise InputError(cause, source.name, 1)
-            if format != "text":
+            if format in ("conllu", "columns", "jsonl"):
                 source.complete_first_line()
             whole_lines = (
                 source.head if source.ended else source.head[: source.head.rfind(b"\n") + 1]

@@ -6,15 +6,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from tagsmith.core._batch import unpack
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column, Sentence, Tag
 from tagsmith.core.spans import are_span_tags, split_tag
 from tagsmith.formats import records
-from tagsmith.formats.block import Block, Reader
+from tagsmith.formats.block import Reader
 from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.options import ReadOptions
-from tagsmith.formats.records import SPAN_KEYS, TAG_KEYS, WORD_KEYS, Record, first_key
+from tagsmith.formats.records import (
+    SPAN_KEYS,
+    TAG_KEYS,
+    WORD_KEYS,
+    Record,
+    encode_json,
+    first_key,
+    new_key,
+    to_json,
+)
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import decode
 from tagsmith.formats.tags import (
@@ -31,13 +39,7 @@ _PUNCTUATION = re.compile(r"[ \t\r{,]*")
 _COLON = re.compile(r"[ \t\r]*:[ \t\r]*")
 _NOT_COLUMNS = (*WORD_KEYS, "offsets")
 
-_to_json = json.JSONEncoder(ensure_ascii=False, default=sorted).encode
 _value_at = json.JSONDecoder().raw_decode
-
-
-def encode_json(text: str) -> bytes:
-    """A lone surrogate becomes the escape that JSON has for it."""
-    return text.encode(errors="backslashreplace")
 
 
 def _parse(line: str) -> Record:
@@ -199,7 +201,7 @@ class JsonlBlock(ListedBlock):
                 problems.append(InputError(error.cause, chunk.file, chunk.line + number))
                 continue
             name = record.get("document")
-            whole.document = name and _to_json(name)
+            whole.document = name and to_json(name)
             if name is None and not first_key(record, WORD_KEYS):
                 whole.document = chunk.line + number  # one text is one document
             first = len(sentences)
@@ -263,12 +265,6 @@ class JsonlBlock(ListedBlock):
         change[key] = records.restyled(records.span_objects(tagged), like)
 
 
-def new_key(name: str, taken: set[str]) -> str:
-    """`tags`, or else `tags2`, `tags3` and so on."""
-    names = (f"{name}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
-    return next(key for key in names if key not in taken)
-
-
 def _divided(whole: Sentence, divisions: list[int]) -> list[Sentence]:
     if not divisions:
         return [whole] if whole.words else []
@@ -295,10 +291,10 @@ def _with_values(line: str, values: Record) -> str:
         start = _after_colon(line, end)
         end = _value_at(line, start)[1]
         if key in values:
-            pieces += [line[kept:start], _to_json(values[key])]
+            pieces += [line[kept:start], to_json(values[key])]
             unset.pop(key, None)
             kept = end
-    added = [f", {_to_json(key)}: {_to_json(value)}" for key, value in unset.items()]
+    added = [f", {to_json(key)}: {to_json(value)}" for key, value in unset.items()]
     return "".join([*pieces, line[kept:end], *added, line[end:]])
 
 
@@ -308,27 +304,3 @@ def _after_punctuation(line: str, position: int) -> int:
 
 def _after_colon(line: str, position: int) -> int:
     return _COLON.match(line, position).end()  # type: ignore[union-attr]
-
-
-def json_lines(block: Block, layers: Sequence[Layer], documents: list[int]) -> bytes:
-    """One record for each sentence. Its offsets count from the start of its own text."""
-    bounds, glued, texts = block.bounds.tolist(), block.glued().tolist(), block.texts()
-    tagged = [(layer, layer.token_tags(), layer.are_spans) for layer in layers]
-    lines = []
-    for number, words in enumerate(unpack(block.words, block.bounds)):
-        tokens, text = slice(bounds[number], bounds[number + 1]), texts[number]
-        sentence = None if text is None else records.aligned(words, text)
-        if sentence is None or sentence.offsets is None:
-            sentence = records.spaced(words, glued[tokens])
-        record: Record = {"text": sentence.text, "words": words, "offsets": sentence.offsets}
-        for layer, tags, are_spans in tagged:
-            record[new_key("tags", {*record})] = tags[tokens]
-            if are_spans:
-                spans = sentence.with_tags(tags[tokens], layer.span_probabilities(tokens))
-                record[new_key("spans", {*record})] = records.span_objects(spans)
-        if documents[number]:
-            record["document"] = documents[number]
-        lines.append(record)
-    for record, start in zip(lines, block.text_starts(), strict=False):
-        record["start"] = start
-    return encode_json("".join(f"{_to_json(record)}\n" for record in lines))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
+from tagsmith.core.limits import MAX_COLUMNS
 from tagsmith.core.sentence import Column
 from tagsmith.formats._cells import cut_column
 from tagsmith.formats._rows import scan_rows
@@ -42,6 +43,7 @@ _OTHER_NAME = re.compile(
 )
 _NUMBERING = re.compile(r"[^\s,]{0,40}?(: | )?\d+(\.0)?")
 _HEADER_WITHIN = 8  # rows
+_FEW_COLUMNS = 30
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,7 @@ def find_layout(head: Chunk, options: ReadOptions) -> Layout:
     if options.gaps and not layout.names:
         widths = [len(dialect.split(line)) for line in lines if line[0] != "#"]
         layout = replace(layout, width=max([2, *widths]))
+    layout = _without_far_empty_columns(layout, text, head.file)
     rows, sentences, _ = layout.scan(head, gaps=True)
     while layout.width > 1 + options.gaps and _is_empty_column(layout, rows):
         layout = replace(layout, width=layout.width - 1, names=layout.names[: layout.width - 1])
@@ -135,6 +138,17 @@ def find_layout(head: Chunk, options: ReadOptions) -> Layout:
     if not layout.names:
         _refuse_doubtful(layout, sample, head, options)
     return layout
+
+
+def _without_far_empty_columns(layout: Layout, text: str, file: str) -> Layout:
+    """A spreadsheet may save thousands of them, which are too many to look at one by one."""
+    if layout.width <= _FEW_COLUMNS:
+        return layout
+    lines = (line.rstrip(f"{layout.dialect.separator} \r") for line in text.split("\n"))
+    width = min(layout.width, max(len(layout.dialect.split(line)) for line in lines))
+    if width > MAX_COLUMNS:
+        raise InputError(f"there are more columns than the limit of {MAX_COLUMNS:,}", file)
+    return replace(layout, width=width, names=layout.names[:width])
 
 
 def _is_empty_column(layout: Layout, rows: Strings) -> bool:

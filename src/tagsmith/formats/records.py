@@ -1,7 +1,8 @@
 """One JSON object as words and tags, under the names that annotation tools give them."""
 
+import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from tagsmith.core.errors import InputError
@@ -18,6 +19,22 @@ SPAN_KEYS = ("spans", "entities", "label", "labels", "ents", "annotations")
 _START_KEYS = ("start", "start_offset", "start_char", "begin")
 _END_KEYS = ("end", "end_offset", "end_char")
 _TYPE_KEYS = ("label", "type", "tag", "entity_group", "entity")
+
+to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=sorted).encode
+
+
+def encode_json(text: str) -> bytes:
+    """A lone surrogate becomes the escape that JSON has for it."""
+    return text.encode(errors="backslashreplace")
+
+
+def new_key(name: str, taken: Container[str]) -> str:
+    """`tags`, or else `tags2`, `tags3` and so on."""
+    key, number = name, 1
+    while key in taken:
+        number += 1
+        key = f"{name}{number}"
+    return key
 
 
 def first_key(record: Mapping[str, Any], keys: Sequence[str]) -> str | None:

@@ -24,10 +24,10 @@ from tagsmith.formats.strings import Integers, encode
 STANDARD_INPUT = "-"
 COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 
-CHUNK_BYTES = 1 << 19  # enough to hide Python's cost for each chunk, little enough to stay in cache
+CHUNK_BYTES = 1 << 18  # enough to hide Python's cost for each chunk, little enough to stay in cache
 # A pipe that is silent for so long is waiting for its answer:
 HEAD_SECONDS = 0.02  # while its format is being found out
-DOCUMENT_SECONDS = 0.25  # within a document
+DOCUMENT_SECONDS = 0.25  # within a document or a huge sentence
 
 
 def suffix_of(name: str) -> str:
@@ -132,7 +132,7 @@ class Source:
         while not self.ended and b"\n" not in self.head:
             self.head = self._extended(self.head)
 
-    def chunks(self, cut: Callable[[bytes], int]) -> Iterator[Chunk]:
+    def chunks(self, cut: Callable[[bytes], int], scale: int = 1) -> Iterator[Chunk]:
         """The whole input. `cut` gives the last place where data may be divided, or 0."""
         data, line, offset = self.head, 1, 0
         while True:
@@ -148,15 +148,16 @@ class Source:
             if len(data) > MAX_SENTENCE_BYTES:
                 cause = f"no sentence ends within the limit of {MAX_SENTENCE_BYTES:,} bytes"
                 raise InputError(cause, self.name, line)
-            data = self._extended(data, line)
+            data = self._extended(data, line, scale)
 
-    def _extended(self, data: bytes, line: int = 1) -> bytes:
+    def _extended(self, data: bytes, line: int = 1, scale: int = 1) -> bytes:
         """`data`, which starts at `line`, and what follows it. Growth keeps the time linear."""
         room = MAX_LINE_BYTES - (len(data) - data.rfind(b"\n") - 1)
         if room < 0:
             cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
             raise InputError(cause, self.name, line + data.count(b"\n"))
-        return data + self._read(min(max(CHUNK_BYTES, len(data) // 2), room + 1))
+        size = max(scale * CHUNK_BYTES, len(data) // 2)
+        return data + self._read(min(size, room + 1), in_huge_sentence=len(data) > CHUNK_BYTES)
 
     def restorer(self) -> Callable[[bytes], bytes]:
         """Turns UTF-8 back into this file's encoding and line ends, chunk after chunk."""
@@ -176,9 +177,10 @@ class Source:
 
         return restore
 
-    def _read(self, size: int) -> bytes:
+    def _read(self, size: int, *, in_huge_sentence: bool = False) -> bytes:
+        patience = DOCUMENT_SECONDS if in_huge_sentence else self.patience
         try:
-            data = self._read_available(size) if self._live else self._read_fully(size)
+            data = self._read_available(size, patience) if self._live else self._read_fully(size)
         except Exception as error:  # gzip, lzma and bz2 share no type for damaged data
             raise InputError(f"cannot be read: {error}", self.name) from error
         if self._decoder:
@@ -195,10 +197,9 @@ class Source:
         self.ended = len(data) < size
         return data
 
-    def _read_available(self, size: int) -> bytes:
+    def _read_available(self, size: int, patience: float) -> bytes:
         """What a pipe holds, up to the point where its writer pauses."""
         parts = []
-        patience = DOCUMENT_SECONDS if size > CHUNK_BYTES else self.patience  # in a huge sentence
         self.is_paused = False
         while size > 0 and not self.is_paused and not self.ended:
             parts.append(os.read(self._stream.fileno(), size))

@@ -17,6 +17,7 @@ from tagsmith.formats.strings import vocabulary
 from tagsmith.formats.table import read_table
 
 BLANK = "_"
+_SOURCE_NAMES = ("from", "old", "source", "original")  # in the header of a tag map
 _REMEMBERED_TAGS = 1 << 16
 
 Texts = tuple[str, ...]
@@ -84,14 +85,17 @@ class TagParser(dict[str, Tag]):
 def load_tag_map(path: StrPath) -> dict[str, str]:
     """A table's first two columns. A header row is harmless, since it names no real tag."""
     tag_map: dict[str, str] = {}
+    is_reversed = False
     for line, cells in read_table(path):
         if cells[0].startswith("# ") or (len(cells) == 1 and not tag_map):
             continue  # a comment, or a title
         if len(cells) == 1 or not cells[0] or not cells[1]:
             cause = "a row needs a tag and the tag to read it as (_ for not annotated)"
             raise InputError(cause, str(path), line)
-        if tag_map.setdefault(cells[0], cells[1]) != cells[1]:
-            cause = f"{cells[0]} is mapped to both {tag_map[cells[0]]} and {cells[1]}"
+        is_reversed |= not tag_map and cells[1].lower() in _SOURCE_NAMES
+        old, new = cells[1::-1] if is_reversed else cells[:2]
+        if tag_map.setdefault(old, new) != new:
+            cause = f"{old} is mapped to both {tag_map[old]} and {new}"
             raise InputError(cause, str(path), line)
     if not tag_map:
         raise InputError("a tag map needs two columns: a tag, and the tag to read it as", str(path))

@@ -12,7 +12,7 @@ from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Flags, bounds_of, decode, splice, texts_of
+from tagsmith.formats.strings import Flags, Integers, bounds_of, decode, splice, texts_of
 from tagsmith.formats.tags import Layer
 
 
@@ -70,13 +70,12 @@ class TextBlock(Block):
         data, starts, ends = self.words
         return texts_of(Strings(data, starts[self.bounds[:-1]], ends[self.bounds[1:] - 1]))
 
-    def text_starts(self) -> list[int]:
-        starts: list[int] = (self.tokens.offsets[self.bounds[:-1], 0] + self.chunk.offset).tolist()
-        return starts
+    def offsets(self) -> Integers:
+        return self.tokens.offsets + self.chunk.offset
 
     def sentences(self, documents: Sequence[Hashable]) -> list[Sentence]:
         text, text_start = decode(self.chunk.data), self.chunk.offset
-        offsets = self.tokens.offsets + text_start
+        offsets = self.offsets()
         return [
             Sentence(
                 words,

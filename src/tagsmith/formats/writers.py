@@ -230,7 +230,7 @@ def _misc(attributes: list[Choice], glued: Flags) -> Piece:
 
 
 def _jsonl(part: Part, style: Style) -> bytes:
-    from tagsmith.formats.jsonl import json_lines
+    from tagsmith.formats.jsonl_writer import json_lines
 
     return json_lines(part.block, part.layers, part.documents.tolist())
 
