@@ -137,6 +137,11 @@ def test_where_the_tags_go_in_conllu(tag, file, names, flags, after):
     assert len(list(tagsmith.read(file(output, "b.conllu")))) == 1
 
 
+def test_an_appended_conllu_column_can_be_tagged_again(tag):
+    row = "1\tOwls" + "\t_" * 8
+    assert tag("pos", f"{row}\tX\n", "-c", "10") == f"{row}\tNNS\n"
+
+
 def test_raw_text_to_conllu_fills_each_model_s_columns(tag, file):
     path = file(tag("pos morph ner", "Owls hoot in Oslo.", "--to", "conllu"), "b.conllu")
     [sentence] = tagsmith.read(path, "misc:NER")

@@ -97,6 +97,8 @@ class ConlluReader(ColumnsReader):
         return set(map(self.canonical, parts_of(column)))
 
     def place(self, column: str | None, tags: Sequence[Tag]) -> str:
+        if column and column == self.column and self.options.column is not None:
+            return column
         return conllu_column(column, tuple(tags))
 
     def scan(self, chunk: Chunk) -> "ConlluBlock":

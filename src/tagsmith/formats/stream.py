@@ -114,7 +114,7 @@ def rewrite(
                 for data in filter(None, workers.map(as_bytes, parts, pauses)):
                     write(restore(gap + data))
                     gap, tail = b"", (tail + data[-4:])[-4:]
-                gap = _missing_line_ends(tail, format) if keeps_bytes and tail else gap
+                gap = _missing_line_ends(tail, reader.format) if keeps_bytes and tail else gap
 
 
 def _between_word_and_tag(reader: Reader) -> str | None:
@@ -132,7 +132,7 @@ def _as_bytes(format: str, style: Style, keeps_bytes: bool, part: Part) -> bytes
 
 def _missing_line_ends(tail: bytes, format: str) -> bytes:
     """What keeps a file's last sentence apart from the next file's first."""
-    needed = 1 if format in ("lines", "jsonl", "trees", "slashed") else 2
+    needed = 1 if format in ("lines", "jsonl", "trees") else 2
     present = len(re.findall(rb"\n(?=[\r\n]*\Z)", tail))
     return (b"\r\n" if b"\r" in tail else b"\n") * (needed - present)
 
