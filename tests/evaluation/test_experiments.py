@@ -84,3 +84,20 @@ def test_ablation_holds_out_the_last_tenth(stories):
 def test_ablation_needs_groups(stories, options):
     with pytest.raises(TagsmithError, match="nothing to ablate"):
         tagsmith.ablate(stories(20), **options)
+
+
+def test_ablation_takes_away_a_groups_data_too(entity_stories):
+    corpus, dev = entity_stories(8), entity_stories(40, 1)
+    names = [word for one in corpus + dev for word in one.words if word.istitle()]
+    data = {"inputs": {"inputs": ["upos"]}, "gazetteer": {"gazetteer": {"names": names}}}
+    options = {"features": "basic", "epochs": 3}
+    found = tagsmith.ablate(corpus, dev=dev, **options, **data["inputs"], **data["gazetteer"])
+    for effect, other in zip(found.groups, reversed(found.groups), strict=True):
+        alone = tagsmith.train(corpus, **options, **data[effect.group])
+        assert effect.added == other.removed == tagsmith.evaluate(alone, dev).f1 > found.basic
+
+
+def test_feature_dicts_are_cross_validated_without_a_vocabulary(stories):
+    corpus = [Sentence([{"end": word[-2:]} for word in one.words], one.tags) for one in stories(20)]
+    scores = tagsmith.crossval(corpus, folds=2, epochs=2)
+    assert scores.known is None and scores.accuracy > 0.5

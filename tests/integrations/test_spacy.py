@@ -99,3 +99,9 @@ def test_wrong_targets_are_refused(pipeline, entity_stories):
         pipeline(entity_stories(5), sets=["lemma"])
     with pytest.raises(tagsmith.TagsmithError, match="only UPOS tags"):
         pipeline(entity_stories(5), sets=["pos"])("Bako")
+
+
+def test_batches_change_nothing(pipeline, entity_stories):
+    nlp, texts = pipeline(entity_stories(100)), [TEXT, "", " ", "Tela run.", TEXT[6:]]
+    expected = [entities(nlp(text)) for text in texts]
+    assert list(map(entities, nlp.pipe(texts, batch_size=3))) == expected

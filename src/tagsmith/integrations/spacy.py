@@ -3,9 +3,9 @@
 spaCy imports this module whenever it makes a pipeline, so the rest of tagsmith loads late.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -13,14 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 import tagsmith
-from tagsmith.core.sentence import Sentence
+from tagsmith.core.sentence import Column, Sentence
 from tagsmith.core.spans import are_span_tags, find_spans
 from tagsmith.integrations import needs_extra
 
 with needs_extra("spacy"):
     from spacy.language import Language
     from spacy.parts_of_speech import IDS
-    from spacy.tokens import Doc, Span
+    from spacy.tokens import Doc, Span, Token
+    from spacy.util import minibatch
     from spacy.vocab import Vocab
 
 if TYPE_CHECKING:
@@ -61,16 +62,23 @@ class Component:
         return tagsmith.load(self.model)
 
     def __call__(self, doc: Doc) -> Doc:
-        tokens = np.flatnonzero(doc.to_array("IS_SPACE") == 0)
-        sentences = self._sentences(doc, tokens)
-        tags = self.tagger.tag_many(sentences)
-        if "ents" in self._targets:
-            _add_entities(doc, tokens.tolist(), tags)
-        if attributes := [target for target in self._targets if target != "ents"]:
-            rows = np.full(len(doc), -1)
-            rows[tokens] = [self._numbers[tag] for tag in chain(*tags)]
-            doc.from_array([name.upper() for name in attributes], self._values[rows])
-        return doc
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        if len(self.inputs) != len(self.tagger.inputs):
+            raise tagsmith.TagsmithError(
+                f"the model reads {len(self.tagger.inputs)} input columns; name a token attribute "
+                'for each, as in config={"inputs": ["tag_"]}'
+            )
+        for docs in minibatch(stream, batch_size):
+            split = list(map(_split, docs))
+            sentences = (
+                self._sentence(tokens, number) for number, doc in enumerate(split) for tokens in doc
+            )
+            tagged = iter(self.tagger.tag_many(sentences))
+            for doc, tokens in zip(docs, split, strict=True):
+                self._annotate(doc, tokens, list(islice(tagged, len(tokens))))
+            yield from docs
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
@@ -88,27 +96,21 @@ class Component:
         self.tagger = tagsmith.Tagger.from_bytes(data)
         return self
 
-    def _sentences(self, doc: Doc, tokens: NDArray[np.intp]) -> list[Sentence]:
-        if len(self.inputs) != len(self.tagger.inputs):
-            raise tagsmith.TagsmithError(
-                f"the model reads {len(self.tagger.inputs)} input columns; name a token attribute "
-                'for each, as in config={"inputs": ["tag_"]}'
-            )
-        kept = [doc[position] for position in tokens.tolist()]
-        words = [token.text for token in kept]
-        columns = {
-            name: [getattr(token, attribute) for token in kept]
+    def _sentence(self, tokens: list[Token], document: int) -> Sentence:
+        columns: dict[Column, list[str]] = {
+            name: [getattr(token, attribute) for token in tokens]
             for name, attribute in zip(self.tagger.inputs, self.inputs, strict=True)
         }
-        starts = np.searchsorted(tokens, _sentence_starts(doc)).tolist()
-        return [
-            Sentence(
-                words[start:end],
-                columns={name: values[start:end] for name, values in columns.items()},
-                document=id(doc),
-            )
-            for start, end in pairwise(sorted({0, *starts, len(words)}))
-        ]
+        return Sentence([token.text for token in tokens], columns=columns, document=document)
+
+    def _annotate(self, doc: Doc, sentences: list[list[Token]], tags: list[list[str]]) -> None:
+        if "ents" in self._targets:
+            _add_entities(doc, sentences, tags)
+        if attributes := [target.upper() for target in self._targets if target != "ents"]:
+            rows = [-1] * len(doc)
+            for token, tag in zip(chain(*sentences), chain(*tags), strict=True):
+                rows[token.i] = self._numbers[tag]
+            doc.from_array(attributes, self._values.take(rows, axis=0))
 
     @cached_property
     def _targets(self) -> Collection[str]:
@@ -150,25 +152,30 @@ def _parts(tag: str) -> dict[str, str]:
     }
 
 
-def _sentence_starts(doc: Doc) -> list[int]:
-    """The pipeline's sentences, or tagsmith's own where no earlier component has marked any."""
+def _split(doc: Doc) -> list[list[Token]]:
+    """The pipeline's sentences, or else tagsmith's own, without their white space."""
+    tokens = list(doc)
     if doc.has_annotation("SENT_START"):
-        return [sentence.start for sentence in doc.sents]
-    from tagsmith.text import default_tokenizer
+        starts = [sentence.start for sentence in doc.sents]
+    else:
+        from tagsmith.text import default_tokenizer
 
-    found = default_tokenizer().scan(doc.text.encode(errors="surrogatepass"))
-    offsets = found.offsets[found.batch.bounds[:-1], 0]
-    return np.flatnonzero(np.isin(doc.to_array("IDX").astype(np.int64), offsets)).tolist()
+        text = "".join([token.text_with_ws for token in tokens])
+        found = default_tokenizer().scan(text.encode(errors="surrogatepass"))
+        offsets = set(found.offsets[found.batch.bounds[:-1], 0].tolist())
+        starts = [token.i for token in tokens if token.idx in offsets]
+    return [
+        [token for token in tokens[start:end] if not token.is_space]
+        for start, end in pairwise(sorted({0, *starts, len(tokens)}))
+    ]
 
 
-def _add_entities(doc: Doc, tokens: list[int], tags: list[list[str]]) -> None:
+def _add_entities(doc: Doc, sentences: list[list[Token]], tags: list[list[str]]) -> None:
     """Entities that an earlier component set stay, and win where they overlap."""
-    taken = doc.to_array("ENT_TYPE") != 0
-    entities, first = list(doc.ents), 0
-    for sentence in tags:
-        for kind, start, end in find_spans(sentence):
-            start, end = tokens[first + start], tokens[first + end - 1] + 1
-            if not taken[start:end].any():
-                entities.append(Span(doc, start, end, kind or "ENTITY"))
-        first += len(sentence)
+    entities = list(doc.ents)
+    for tokens, sentence_tags in zip(sentences, tags, strict=True):
+        for kind, start, end in find_spans(sentence_tags):
+            span = Span(doc, tokens[start].i, tokens[end - 1].i + 1, kind or "ENTITY")
+            if not any(token.ent_type for token in span):
+                entities.append(span)
     doc.set_ents(entities)
