@@ -31,10 +31,11 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Resources]:
     if "init" in given:
         return _going_on(given.pop("init"), given, function)
     lists = _lists(given.get("gazetteer", ()))
-    names = {
+    names: dict[str, Any] = {
         name: _name(given[name]) for name in ("templates", "vectors", "lexicon") if name in given
     }
-    settings = Settings(**(given | names | {"gazetteer": [*lists]}))
+    named: dict[str, Any] = {**given, "gazetteer": [*lists]}
+    settings = Settings(**named | names)
     templates, vectors, lexicon = map(given.get, ("templates", "vectors", "lexicon"))
     if isinstance(templates, str | os.PathLike):
         templates = load_templates(templates)

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t
 
 from tagsmith.core._memory cimport Buffer
@@ -10,6 +11,7 @@ cdef struct Text:
     const int64_t* ends
 
 
+@cython.final
 cdef class Packer:
     cdef Buffer characters, edges
     cdef Py_ssize_t count, size

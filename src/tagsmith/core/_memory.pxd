@@ -1,6 +1,8 @@
+cimport cython
 from libc.stdint cimport uint64_t
 
 
+@cython.final
 cdef class Buffer:
     cdef char* data
     cdef Py_ssize_t capacity
@@ -13,6 +15,7 @@ cdef struct Slot:
     Py_ssize_t number
 
 
+@cython.final
 cdef class KeyTable:
     cdef Slot* slots
     cdef uint64_t mask

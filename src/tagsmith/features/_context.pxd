@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t
 
 from tagsmith.core._memory cimport Buffer, KeyTable
@@ -37,6 +38,7 @@ cdef struct Group:
     int last
 
 
+@cython.final
 cdef class Document:
     cdef KeyTable index
     cdef int* marks

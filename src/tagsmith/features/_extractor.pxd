@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from tagsmith.core._batch cimport Packer, Text
@@ -34,11 +35,11 @@ cdef struct Template:
 
 cdef struct Term:  # a vector template
     Atom atom
-    bint lower
     int first
     int size
 
 
+@cython.final
 cdef class Extractor:
     cdef readonly WordTypes types
     cdef Document document
@@ -70,7 +71,6 @@ cdef class Extractor:
     cdef int _number(self, Text text, int* numbers) except -1 nogil
     cdef int subject(self, Atom atom, Py_ssize_t sentence, Py_ssize_t token) noexcept nogil
     cdef Py_ssize_t mentions(self, Py_ssize_t token, Mention* found) noexcept nogil
-    cdef int vector_row(self, const Term* term, int number) noexcept nogil
     cdef void token_keys(
         self, const Template* template, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count,
         uint64_t* keys,

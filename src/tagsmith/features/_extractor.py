@@ -57,8 +57,8 @@ class Extractor:
         self.term_memory = Buffer()
         self.terms = cast(pointer[Term], self.term_memory.reserve(self.term_count * sizeof(Term)))
         for term in range(self.term_count):
-            source, offset, lower, first, size = plan.vector_terms[term].tolist()
-            self.terms[term] = Term(Atom(source, 0, offset), lower, first, size)
+            source, offset, first, size = plan.vector_terms[term].tolist()
+            self.terms[term] = Term(Atom(source, 0, offset), first, size)
 
     def load(self, batch, given=None):
         count = len(batch.words.starts)
@@ -178,10 +178,6 @@ class Extractor:
         for mention in range(count):
             found[mention].sentence += self.first_sentence
         return count
-
-    def vector_row(self, term: pointer[cython.const[Term]], number: cython.int) -> cython.int:
-        word = self.types.types + number
-        return word.lower_vector if term.lower else word.vector
 
     def token_keys(
         self,

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t
 
 from tagsmith.core._memory cimport Buffer, KeyTable
@@ -5,6 +6,7 @@ from tagsmith.features._extractor cimport Extractor
 from tagsmith.lattice._trellis cimport Candidates
 
 
+@cython.final
 cdef class Guesser:
     cdef KeyTable index
     cdef const int64_t[::1] bounds
@@ -20,6 +22,7 @@ cdef struct Shortlist:
     float log_rest  # of the probability that the states left out share
 
 
+@cython.final
 cdef class Shortlists:
     cdef Guesser guesser
     cdef Extractor extractor

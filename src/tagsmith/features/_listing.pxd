@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from tagsmith.core._memory cimport Buffer, KeyTable
@@ -15,6 +16,7 @@ cdef struct Witness:
     int subjects[MAX_ATOMS]
 
 
+@cython.final
 cdef class Listing:
     cdef readonly Extractor extractor
     cdef readonly KeyTable index

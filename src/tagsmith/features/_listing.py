@@ -115,7 +115,7 @@ class Listing:
                 term = self.extractor.terms + number
                 if (term.atom.source == Source.MENTION) == (rank > 0):
                     word = self.extractor.subject(term.atom, place.sentence, place.token)
-                    row = self.extractor.vector_row(term, word)
+                    row = self.extractor.types.types[word].vector
                     if row >= 0:
                         self._reserve(1)
                         self._append(~(row << TERM_BITS | number), value)

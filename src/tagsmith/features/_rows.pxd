@@ -1,3 +1,4 @@
+cimport cython
 from tagsmith.core._memory cimport Buffer
 
 
@@ -18,6 +19,7 @@ cdef struct Cell:
     float memory
 
 
+@cython.final
 cdef class Rows:
     cdef readonly Py_ssize_t width, count
     cdef Py_ssize_t pitch, sparse_limit, cell_count, dense_count

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport uint64_t
 
 from tagsmith.core._memory cimport Buffer, KeyTable
@@ -15,6 +16,7 @@ cdef struct Slot:
     float limit  # of its rows, in steps
 
 
+@cython.final
 cdef class Scorer:
     cdef Extractor extractor
     cdef Network network

@@ -85,9 +85,9 @@ class Scorer:
         sums = self.sums
         memset(sums, 0, 4 * self.width)
         self.network.rows.add_up(self.features, NULL, count, sums)
+        row = self.extractor.types.types[number].vector
         for term in range(self.extractor.term_count):
             vector = self.extractor.terms + term
-            row = self.extractor.vector_row(vector, number)
             if self.vector_slot_of[term] == slot and row >= 0:
                 memset(self.inputs, 0, 4 * vector.size)
                 self.network.read_vector(row, vector.size, 1, self.inputs)

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport uint64_t
 
 from tagsmith.core._memory cimport Buffer
@@ -18,7 +19,6 @@ cpdef enum Attribute:
     LEXICON
     CASING
     VECTOR
-    LOWERVECTOR
 
 
 cdef enum:
@@ -29,6 +29,7 @@ cdef enum:
     MIXED_CASE = 77  # M
 
 
+@cython.final
 cdef class Spelling:
     cdef Buffer memory
     cdef unsigned int* characters

@@ -1,9 +1,15 @@
+cimport cython
 from libc.stdint cimport uint64_t
 
 from tagsmith.core._memory cimport Buffer, KeyTable
 from tagsmith.features._spelling cimport Spelling
 
 
+cpdef enum:
+    ROW_BITS = 20  # of a value in the table of vectors; the rest is how rare the spelling is
+
+
+@cython.final
 cdef class WordTable:
     cdef const uint64_t[::1] keys
     cdef const int[::1] values
@@ -15,13 +21,13 @@ cdef struct WordType:
     uint64_t lower
     int letter_case
     int vector  # a row of the vectors, or -1
-    int lower_vector  # the same for the word in lower case
     int lexicon  # the classes of the word and of its lower case
     int casing
     int first_ngram
     int ngram_count
 
 
+@cython.final
 cdef class WordTypes:
     cdef Spelling spelling
     cdef KeyTable index

@@ -3,11 +3,10 @@
 
 import cython
 from cython import Py_ssize_t, address, cast, p_const_char, pointer, sizeof
-from cython.cimports.libc.math import log2
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.tagsmith.core._memory import Buffer, KeyTable, mix
 from cython.cimports.tagsmith.features._spelling import NO_LETTERS, UPPER_CASE, Attribute, Spelling
-from cython.cimports.tagsmith.features._types import WordType
+from cython.cimports.tagsmith.features._types import ROW_BITS, WordType
 
 
 class WordTable:
@@ -68,7 +67,7 @@ class WordTypes:
         self.values = cast(
             pointer[uint64_t], self.value_memory.reserve(self.count * self.width * 8)
         )
-        self.types[self.count - 1] = WordType(0, NO_LETTERS, -1, -1, 0, 0, self.ngram_total, 0)
+        self.types[self.count - 1] = WordType(0, NO_LETTERS, -1, 0, 0, self.ngram_total, 0)
         return address(self.types[self.count - 1])
 
     def add(self, key: uint64_t, data: p_const_char, length: Py_ssize_t) -> cython.int:
@@ -111,22 +110,17 @@ class WordTypes:
             small = self.lexicon.get(word.lower) + 1
             word.lexicon = small << 15 | (self.lexicon.get(title) + 1)
         if self.vectors is not None:
-            word.lower_vector = self.vectors.get(word.lower)
-            lower_row: cython.int = word.lower_vector
-            title_row: cython.int = self.vectors.get(title) if title != word.lower else -1
-            row: cython.int = lower_row if exact == word.lower else title_row
+            lower: cython.int = self.vectors.get(word.lower)
+            titled: cython.int = self.vectors.get(title) if title != word.lower else -1
+            own: cython.int = lower if exact == word.lower else titled
             if exact != word.lower and exact != title:
-                row = self.vectors.get(exact)
-            word.casing = casing(
-                lower_row, title_row, row if word.letter_case == UPPER_CASE else -1
-            )
-            # Rows go by frequency, and a shouted word means what its commonest form means.
-            if row < 0 or word.letter_case == UPPER_CASE:
-                row = min(cast(cython.uint, row), cast(cython.uint, lower_row))
-                row = min(cast(cython.uint, row), cast(cython.uint, title_row))
-            word.vector = row
-            if lower_row < 0:
-                word.lower_vector = row
+                own = self.vectors.get(exact)
+            upper: cython.int = own if word.letter_case == UPPER_CASE else -1
+            word.casing = casing(lower >> ROW_BITS, titled >> ROW_BITS, upper >> ROW_BITS)
+            if own < 0 or upper >= 0:  # a shouted word means what its commonest form means
+                own = min(cast(cython.uint, own), cast(cython.uint, lower))
+                own = min(cast(cython.uint, own), cast(cython.uint, titled))
+            word.vector = own & ((1 << ROW_BITS) - 1) if own >= 0 else -1
 
     def _remember(self, data: p_const_char, length: Py_ssize_t) -> cython.int:
         with cython.gil:
@@ -140,7 +134,7 @@ class WordTypes:
 
 
 def casing(lower: cython.int, title: cython.int, upper: cython.int) -> cython.int:
-    """How a word is usually written, from the frequency ranks of its forms (-1 for none).
+    """How a word is usually written, from the rarity of its forms (-1 for none).
 
     0 to 6 run from nearly always lower case to nearly always capitalised. 7 and 8 are only the one
     or the other, 9 is mostly all capitals, and 10 is not known.
@@ -149,4 +143,4 @@ def casing(lower: cython.int, title: cython.int, upper: cython.int) -> cython.in
         return 9
     if lower < 0 or title < 0:
         return 7 if lower >= 0 else 8 if title >= 0 else 10
-    return cast(cython.int, min(max(3.5 + log2((lower + 10.0) / (title + 10.0)), 0.0), 6.0))
+    return min(max(lower - title + 14, 0) // 4, 6)

@@ -1,6 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+ROW_BITS: int
+
 class WordTable:
     def __init__(self, keys: NDArray[np.uint64], values: NDArray[np.int32]) -> None: ...
 

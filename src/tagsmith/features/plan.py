@@ -96,19 +96,19 @@ class Plan:
 
     @cached_property
     def vector_terms(self) -> NDArray[np.int32]:
-        """For each vector template: source, offset, whether it folds case, first input, size."""
+        """For each vector template: source, offset, first input, size."""
         terms, first = [], 0
         for template in self.vector_templates:
             assert self.vectors is not None
-            source, attribute, size, offset = template.atoms[0]
+            source, _, size, offset = template.atoms[0]
             size = min(size, self.vectors.dimensions)
-            terms.append((source, offset, attribute == Attribute.LOWERVECTOR, first, size))
+            terms.append((source, offset, first, size))
             first += size
-        return np.array(terms, np.int32).reshape(-1, 5)
+        return np.array(terms, np.int32).reshape(-1, 4)
 
     @property
     def vector_inputs(self) -> int:
-        return int(self.vector_terms[:, 4].sum())
+        return int(self.vector_terms[:, 3].sum())
 
     @property
     def tables(self) -> Sequence[WordTable | None]:

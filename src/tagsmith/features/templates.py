@@ -22,7 +22,6 @@ _SIZES = {  # the numbers that may follow a name; none is 0
     "shape": range(9),
     "classroom": range(2),
     "vector": range(2, 129, 2),
-    "lowervector": range(2, 129, 2),
 }
 
 
@@ -51,7 +50,7 @@ class Template(NamedTuple):
 
     @property
     def is_vector(self) -> bool:
-        return self.uses(Attribute.VECTOR, Attribute.LOWERVECTOR)
+        return self.uses(Attribute.VECTOR)
 
     @property
     def slot(self) -> tuple[int, int] | None:
@@ -113,7 +112,8 @@ GROUPS = {
     ),
     "shape": Group(
         "Capitals, digits and punctuation mark names and numbers",
-        "shape[0] shape4[0] surface[0] case[-1]+shape[0]+case[1]",
+        "shape[0] shape4[0] surface[0] case[0]+suffix1[0] case[0]+suffix3[0] "
+        "case[-1]+shape[0]+case[1]",
     ),
     "window": Group(
         "The words around settle ambiguous ones",
@@ -121,7 +121,7 @@ GROUPS = {
         "suffix2[-1] suffix3[-1] suffix2[1] suffix3[1]",
     ),
     "pairs": Group(
-        "Fixed phrases behave unlike their words", "lower[-1]+lower[0] lower[0]+lower[1]"
+        "Fixed phrases behave unlike their words", "lower[-1]+lower[0] lower[0]+lower[1] lower[-1]+lower[1]"
     ),
     "ngrams": Group("Names and terms share pieces anywhere in the word", "ngrams5[0]"),
     "document": Group(

@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tagsmith.features._types import ROW_BITS
 from tagsmith.features.wordlists import keys_of
 
 MAX_DIMENSIONS = 128
+MAX_WORDS = 1 << ROW_BITS
 _SAMPLE = 50_000  # the components come from the first words, which are the commonest
 _LEVELS = 16
 
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """The word hashed to `keys[i]` has row `values[i]`. Rows keep the order of their source.
+    """The word hashed to `keys[i]` has its row in the low `ROW_BITS` of `values[i]`.
 
+    The high bits say how rare that spelling is: four times the log2 of its rank in the source.
     A byte of `codes[row]` holds two components, each `levels[code] * scales[component]`.
     """
 
@@ -29,10 +32,10 @@ class Vectors:
 
     def __post_init__(self) -> None:
         shapes = [array.shape for array in (self.values, self.codes, self.levels, self.scales)]
-        count, half = len(self.keys), len(self.scales) // 2
-        if self.keys.ndim != 1 or shapes != [(count,), (count, half), (_LEVELS,), (2 * half,)]:
+        count, half = len(self.codes), len(self.scales) // 2
+        if self.keys.ndim != 1 or shapes != [self.keys.shape, (count, half), (_LEVELS,), (2 * half,)]:
             raise ValueError("the arrays of the vectors do not fit each other")
-        if not (count and half and 0 <= self.values.min() <= self.values.max() < count):
+        if not half or self.values.min() < 0 or (self.values % (1 << ROW_BITS)).max() >= count:
             raise ValueError("the vectors are empty, or have a row out of range")
 
     @property
@@ -41,10 +44,13 @@ class Vectors:
 
     @classmethod
     def compress(cls, words: Sequence[str], matrix: NDArray[np.floating[Any]]) -> "Vectors":
-        """From `matrix[word, dimension]`. Of words spelt alike, the first counts."""
-        keys, first = np.unique(keys_of(words), return_index=True)
-        rows = np.sort(first)
-        points = matrix[rows].astype(np.float32)
+        """From `matrix[word, dimension]`, commonest word first. Equal vectors share a row."""
+        keys, ranks = np.unique(keys_of(words[:MAX_WORDS]), return_index=True)
+        seen: dict[bytes, int] = {}
+        first_with = np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(matrix)])
+        kept, rows = np.unique(first_with[ranks], return_inverse=True)
+        rarity = (4 * np.log2(ranks + 10)).astype(np.int32)
+        points = matrix[kept].astype(np.float32)
         points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
         points -= points[:_SAMPLE].mean(axis=0)
         sample = points[:_SAMPLE].astype(np.float64)
@@ -59,7 +65,7 @@ class Vectors:
         scales = np.sqrt(spreads / max(spreads.sum(), 1e-12))
         return cls(
             keys,
-            np.searchsorted(rows, first).astype(np.int32),
+            (rarity << ROW_BITS | rows).astype(np.int32),
             np.ascontiguousarray(codes[:, ::2] | codes[:, 1::2] << 4),
             levels.astype(np.float32),
             scales.astype(np.float32),

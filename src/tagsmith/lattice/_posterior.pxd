@@ -1,3 +1,4 @@
+cimport cython
 from tagsmith.core._memory cimport Buffer
 from tagsmith.lattice._trellis cimport Trellis
 
@@ -9,6 +10,7 @@ cdef struct Belief:
     double run  # scratch for `run_probability`
 
 
+@cython.final
 cdef class Posterior:
     cdef Trellis trellis
     cdef Belief* beliefs

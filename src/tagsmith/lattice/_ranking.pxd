@@ -1,3 +1,4 @@
+cimport cython
 from tagsmith.core._memory cimport Buffer
 from tagsmith.lattice._trellis cimport Trellis
 
@@ -9,6 +10,7 @@ cdef struct Detour:
     Py_ssize_t node
 
 
+@cython.final
 cdef class Ranking:
     cdef Trellis trellis
     cdef Detour* detours

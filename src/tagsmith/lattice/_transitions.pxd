@@ -1,8 +1,10 @@
+cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from tagsmith.core._memory cimport KeyTable
 
 
+@cython.final
 cdef class Transitions:
     cdef readonly Py_ssize_t states, stride
     cdef readonly bint dense, bounded

@@ -1,3 +1,4 @@
+cimport cython
 from tagsmith.core._memory cimport Buffer
 from tagsmith.lattice._transitions cimport Transitions
 
@@ -27,6 +28,7 @@ cdef struct Memo:
     float score
 
 
+@cython.final
 cdef class Trellis:
     cdef Transitions transitions
     cdef Pruning pruning

@@ -1,3 +1,4 @@
+cimport cython
 from tagsmith.core._memory cimport Buffer
 from tagsmith.lattice._posterior cimport Posterior
 
@@ -8,6 +9,7 @@ cdef struct Change:
     float amount
 
 
+@cython.final
 cdef class Difference:
     cdef Posterior right, predicted
     cdef float least

@@ -83,8 +83,20 @@ class Difference:
         return 0
 
     def _drop_small(self, start: Py_ssize_t) -> cython.void:
+        """The losses that stay grow to match the gains, or all scores would drift upward."""
         end = self.size
         self.size = start
+        gains: cython.float = 0
+        losses: cython.float = 0
         for place in range(start, end):
-            self.changes[self.size] = self.changes[place]
-            self.size += abs(self.changes[place].amount) > self.least
+            change = self.changes[place]
+            if abs(change.amount) > self.least:
+                self.changes[self.size] = change
+                self.size += 1
+                gains += max(change.amount, 0)
+                losses += max(-change.amount, 0)
+        if gains == 0 or (losses == 0 and gains < 0.3):  # at first, every loss is small
+            self.size = start
+        for place in range(start, self.size):
+            if self.changes[place].amount < 0:
+                self.changes[place].amount *= gains / losses

@@ -1,3 +1,4 @@
+cimport cython
 from tagsmith.features._network cimport Network
 from tagsmith.features._rows cimport Rows
 from tagsmith.lattice._transitions cimport Transitions
@@ -7,15 +8,16 @@ cdef struct Gradient:
     const int* units  # those that it touches
     Py_ssize_t count
     const float* amounts  # by column
-    float hidden_square  # the mean square over the hidden layer
+    float hidden_square  # the sum of squares over the hidden layer
 
 
+@cython.final
 cdef class Optimizer:
     cdef readonly Network network
     cdef Rows rows
     cdef Transitions transitions
     cdef bint adaptive, learns_edges
-    cdef public float rate, clock, damping, least_new, vector_rate, hidden_rate, link_rate
+    cdef public float rate, clock, damping, least_new, vector_rate, hidden_rate, link_rate, inner_rate
     cdef float[:, ::1] vector_weights, vector_memory, hidden_weights, hidden_memory, link_memory
     cdef float[::1] pair_memory, scaled
     cdef float prior_memory

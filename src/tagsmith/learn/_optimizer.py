@@ -25,6 +25,7 @@ class Optimizer:
         self.least_new = schedule.least_new
         self.vector_rate = schedule.vector_rate
         self.hidden_rate = schedule.hidden_rate
+        self.inner_rate = schedule.inner_rate
         self.link_rate = schedule.link_rate
         self.vector_weights, self.hidden_weights = matrices
         self.vector_memory, self.hidden_memory = map(np.zeros_like, matrices)
@@ -119,6 +120,8 @@ class Optimizer:
             for column in range(width):
                 memory[column] += amounts[column] * amounts[column]
                 scaled[column] /= sqrtf(memory[column] + 1)
+            for column in range(self.network.units, width):
+                scaled[column] *= self.inner_rate
         for place in range(count):
             if inputs[place] != 0:
                 size: cython.float = self.rate * inputs[place]

@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from tagsmith.core._memory cimport Buffer
@@ -11,6 +12,7 @@ from tagsmith.learn._optimizer cimport Optimizer
 from tagsmith.model._worker cimport Choices
 
 
+@cython.final
 cdef class Trainer:
     cdef Listing listing
     cdef Network network
@@ -30,6 +32,8 @@ cdef class Trainer:
     cdef Choices choices
     cdef bint has_rival
     cdef Shortlist* lists
+    cdef unsigned char[::1] streaks, rests
+    cdef int longest_rest
 
     # For the sentence in hand.
     cdef int* active
@@ -48,6 +52,7 @@ cdef class Trainer:
 
     cdef double _learn(self, Py_ssize_t first, Py_ssize_t length) except? -1 nogil
     cdef int _sweep(self, Py_ssize_t first, Py_ssize_t length) except -1 nogil
+    cdef void _grant_rests(self, Py_ssize_t first, Py_ssize_t length) noexcept nogil
     cdef bint _keeps(self) noexcept nogil
     cdef void _add_up(self, Py_ssize_t token, Py_ssize_t position) noexcept nogil
     cdef Candidates _score(self, Py_ssize_t token, const float* sums, Candidates allowed) noexcept nogil

@@ -4,6 +4,9 @@
 A sentence fills two trellises with the same scores: one holds the right paths (many, where tags
 are missing or ambiguous) and one holds all. The CRF moves from the expected features of the second
 to those of the first. The perceptron does the same with just the best path of each.
+
+A token whose right tag has no rival in reach rests for some epochs: it is held to that tag, and
+its features are not summed.
 """
 
 import cython
@@ -39,6 +42,7 @@ class Trainer:
         self.pruning = Pruning(schedule.slack, schedule.reach, schedule.beam)
         self.right_pruning = self.pruning
         self.margin = schedule.margin
+        self.longest_rest = schedule.longest_rest
         self.dropout = int(schedule.dropout * 2**32)
         self.random = seed
         self.input_count = len(self.network.vector_weights)
@@ -66,6 +70,7 @@ class Trainer:
                 raise ValueError("each token needs a row of choices")
         self.bounds, self.gold, self.rival = bounds, gold, rival
         self.choices = Choices(choices, choices.row_count, self.network.states)
+        self.streaks, self.rests = np.zeros((2, len(gold)), np.uint8)
         self.network.rows.grow(self.listing.index.count)
 
     def list_candidates(self, shortlists: Shortlists, first: Py_ssize_t, end: Py_ssize_t):
@@ -125,7 +130,21 @@ class Trainer:
         for place in range(self.difference.first_link, self.difference.size):
             change = self.difference.changes[place]
             self.optimizer.update_link(change.previous, change.state, change.amount)
+        self._grant_rests(first, length)
         return max(self.predicted_beliefs.log_total - self.right_beliefs.log_total, 0.0)
+
+    def _grant_rests(self, first: Py_ssize_t, length: Py_ssize_t) -> cython.void:
+        firsts = self.predicted.firsts + 1
+        for position in range(length):
+            token: Py_ssize_t = first + position
+            allowed = self.choices.row(self.gold[token])
+            safe: cython.int = (allowed.count == 1) & (firsts[position + 1] == firsts[position] + 1)
+            safe &= self.predicted.nodes[firsts[position]].state == allowed.states[0]
+            if self.rests[token]:
+                self.rests[token] -= 1
+            else:
+                self.streaks[token] = safe * min(self.streaks[token] + 1, self.longest_rest)
+                self.rests[token] = self.streaks[token]
 
     def _sweep(self, first: Py_ssize_t, length: Py_ssize_t) -> cython.int:
         entries: Py_ssize_t = self.listing.bounds[first + length] - self.listing.bounds[first] + 1
@@ -140,10 +159,17 @@ class Trainer:
         self.right.begin(length, self.right_pruning)
         self.predicted.begin(length, self.pruning)
         for position in range(length):
-            self._add_up(first + position, position)
+            self.active_bounds[position + 1] = self.active_bounds[position]
+            if not self.rests[first + position]:
+                self._add_up(first + position, position)
         for position in range(length):
             token: Py_ssize_t = first + position
             allowed = self.choices.row(self.gold[token])
+            if self.rests[token]:
+                allowed.scores = self.amounts  # zeros
+                if not (self.right.advance(allowed) and self.predicted.advance(allowed)):
+                    return 0
+                continue
             scored = self._score(token, self.sums + position * self.network.width, allowed)
             if not self.right.advance(self._pick(scored, allowed, self.margin)):
                 return 0
@@ -253,7 +279,6 @@ class Trainer:
                 amounts[units + place] = total * (hidden[place] >= 0)
                 square += amounts[units + place] * amounts[units + place]
                 hidden[place] = max(hidden[place], cast(cython.float, 0))
-            square /= self.network.hidden
             weights = address(self.optimizer.hidden_weights[0, 0])
             memory = address(self.optimizer.hidden_memory[0, 0])
             rate = self.optimizer.hidden_rate

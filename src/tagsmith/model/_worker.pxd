@@ -1,3 +1,4 @@
+cimport cython
 from libc.stdint cimport int64_t
 
 from tagsmith.core._memory cimport Buffer
@@ -11,6 +12,7 @@ from tagsmith.lattice._ranking cimport Ranking
 from tagsmith.lattice._trellis cimport Candidates, Pruning, Trellis
 
 
+@cython.final
 cdef class Choices:
     cdef const int64_t[::1] bounds
     cdef const int[::1] states
@@ -18,6 +20,7 @@ cdef class Choices:
     cdef Candidates row(self, Py_ssize_t row) noexcept nogil
 
 
+@cython.final
 cdef class Worker:
     cdef Extractor extractor
     cdef Network network

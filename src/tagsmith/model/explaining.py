@@ -99,7 +99,7 @@ def _rows(
             row = weights.rows.take(np.array([number])).to_dense(engine.network.width)[0]
             rows.append((namer.name(feature, int(keys[feature])), value * row))
     for term, vector, value in vectors:
-        scores = engine.network.vector_scores(vector, *namer.plan.vector_terms[term, 3:].tolist())
+        scores = engine.network.vector_scores(vector, *namer.plan.vector_terms[term, 2:].tolist())
         rows.append((namer.plan.vector_templates[term].text, value * scores))
     return rows
 
@@ -117,7 +117,7 @@ def _leads(
         parts[rival], minlength=width
     )
     awake = np.zeros(len(weights.hidden_weights)) + sum(row[width:] for _, row in rows) > 0
-    by_column = np.concatenate([direction, awake * (weights.hidden_weights @ direction)])
+    by_column: NDArray[np.float64] = np.concatenate([direction, awake * (weights.hidden_weights @ direction)])
     leads: Counter[str] = Counter()
     for name, row in rows:
         leads[name] += row @ by_column
