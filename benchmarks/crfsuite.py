@@ -13,7 +13,9 @@ LBFGS = ("lbfgs", {"max_iterations": 100, "c1": 0.1, "c2": 0.1})
 
 @lru_cache(maxsize=1 << 16)
 def shape(word):
-    classes = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word)
+    classes = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+    )
     return re.sub(r"(.)\1+", r"\1", "".join(classes))
 
 

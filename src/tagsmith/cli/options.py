@@ -41,7 +41,7 @@ def _flag(field: Field[Any]) -> Callable[[Function], Function]:
         field.name,
         type=click.Choice(about["choices"]) if about["choices"] else about["parse"],
         is_flag=switch or None,
-        default=field.default,
+        default=None if field.default == () else field.default,
         show_default=bool(field.default),
         metavar=about["metavar"],
         multiple=about["multiple"],

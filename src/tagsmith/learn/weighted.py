@@ -74,8 +74,8 @@ class Training:
         scheme = None if settings.textbook else scheme_of(counts.tags, counts.transitions)
         must_be_dense = settings.textbook or feeder.takes_dicts
         listed = len(counts.tags) > DENSE_TAGS and not scheme and not must_be_dense
-        if old:
-            listed = old.counts is not None
+        if old and old.weights:
+            listed = old.weights.pairs is not None
         if not listed and len(counts.tags) > MAX_DENSE_STATES:
             raise InputError(
                 f"{len(counts.tags):,} tags need candidate lists, which go by the words; the "

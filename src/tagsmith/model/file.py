@@ -192,7 +192,7 @@ def _read_weighted(
         {int(feature): str(name) for feature, name in dict(manifest["names"]).items()},
     )
     listed = weights.pairs is not None
-    if listed != (counts is not None) or (not listed and len(states) > MAX_DENSE_STATES):
+    if counts is None if listed else len(states) > MAX_DENSE_STATES:
         raise ValueError("its counts do not fit its tags")
     if not abs(weights.prior_weight) < 1e9 or weights.hidden_weights.shape[1] != states.unit_width:
         raise ValueError("its weights do not fit its tags")

@@ -118,10 +118,11 @@ class Tagger:
         probabilities: bool = False,
     ) -> list[Sentence]:
         """Split raw text, which counts as one document, and tag it."""
+        from tagsmith.core.display import Sentences
         from tagsmith.text import tokenize
 
         sentences = tokenize(text, abbreviations=abbreviations, tokenizer=tokenizer)
-        return list(self.annotate(sentences, probabilities=probabilities))
+        return Sentences(self.annotate(sentences, probabilities=probabilities))
 
     def annotate(
         self,
@@ -211,7 +212,9 @@ class Tagger:
 
     @property
     def counts(self) -> HmmCounts:
-        if self.algorithm != "hmm" or self.parameters.counts is None:
+        """An HMM's counts, or those of the HMM that an adopted model learnt from."""
+        weights = self.parameters.weights
+        if self.parameters.counts is None or (weights and weights.pairs is not None):
             raise ModelError(f"only an HMM is made of counts; this {self.algorithm} has weights")
         return self.parameters.counts
 
@@ -231,7 +234,9 @@ class Tagger:
         self, words: Sequence[str], *, as_unknown: bool = False
     ) -> NDArray[np.float64]:
         """An HMM's `P(tag | word)` as `[word, tag]`; `as_unknown` goes by the spelling alone."""
-        guesses = self.parameters.plan.guesses if self.counts else ()
+        guesses = self.parameters.plan.guesses
+        if self.parameters.weights is not None:
+            raise ModelError(f"only an HMM scores words without context, not a {self.algorithm}")
         skipped = sum(guess in ("word[0]", "lower[0]") for guess in guesses) if as_unknown else 0
         return self._engine.run(Worker.guess, list(words), skipped)
 
