@@ -22,7 +22,7 @@ from tagsmith import Sentence
 from tagsmith.core.tables import Table
 
 SIZES = {"0": 0, "100": 100, "300": 300, "all": None}
-STEPS = ["frequency", "affixes", "similar", "correspondences", "em", "self_training"]
+STEPS = ["frequency", "affixes", "similar", "correspondences", "em", "neighbours", "self_training"]
 REM_TO_UPOS = Path(__file__).with_name("rem-upos.tsv")
 
 

@@ -47,10 +47,12 @@ def test_raw_text_is_enough(german, saxon):
 
 
 def test_tags_in_the_text_carry_over_to_untagged_uses(german, slashed):
-    text = slashed("dat Kind drinkt Water/PRON .", "he drinkt Water .", "de Mann/VERB|PRON .")
-    adopted = tagsmith.adopt(german, text)
-    assert adopted.tag(["he", "drinkt", "Water", "."])[2] == "PRON"
-    assert adopted.tag(["de", "Mann", "."])[1] != "NOUN"
+    def last_tag(first):
+        adopted = tagsmith.adopt(german, slashed(first, "de Mann drinkt water ."))
+        return adopted.tag(["de", "Mann", "drinkt", "water", "."])[3]
+
+    assert last_tag("dat Kind süht water .") == "NOUN"
+    assert last_tag("dat Kind süht water/PRON .") == "PRON"
 
 
 @pytest.mark.parametrize("method", ["full", "plain"])
@@ -66,7 +68,14 @@ def test_a_second_round_keeps_earlier_answers_unless_replaced(german, saxon):
     first = tagsmith.adopt(german, saxon, dictionary={"Mann": "VERB", "Kind": "VERB"})
     second = tagsmith.adopt(first, saxon, dictionary={"kind": "PRON"})
     assert second.tag(["Mann", "Kind"]) == ["VERB", "PRON"]
-    assert tagsmith.merge([second, german]).tags == german.tags
+
+
+def test_a_self_trained_model_keeps_its_hmm(german, saxon, tables, tmp_path):
+    tagsmith.adopt(german, saxon).save(tmp_path / "model")
+    crf, hmm = tagsmith.load(tmp_path / "model"), tagsmith.adopt(german, saxon, self_training=False)
+    assert (crf.algorithm, hmm.algorithm) == ("crf", "hmm")
+    assert tables(crf) == tables(hmm)
+    assert tables(tagsmith.merge([crf, german])) == tables(tagsmith.merge([hmm, german]))
 
 
 def test_a_foreign_tag_is_named_with_the_nearest(german, saxon):
@@ -102,12 +111,14 @@ def test_any_text_gives_a_sound_model(german, text, steps):
     assert all(map(adopted.knows, text[0]))
 
 
-def test_command_reads_partly_tagged_text(run):
+def test_command_reads_partly_tagged_text(run, tables):
     Path("some.txt").write_text(
         "de/DET Fisk/VERB|PRON swemmt ./PUNCT\ndat/DET Kind/NOUN drinkt/VERB\n"
     )
-    assert run("adopt de.model nds.txt some.txt --no-affixes -o nds.model").exit_code == 0
-    assert tagsmith.load("nds.model").tag(["de", "Fisk"])[1] in ("VERB", "PRON")
+    assert run("adopt de.model nds.txt some.txt --method plain -o nds.model").exit_code == 0
+    emissions, _, frequencies = tables(tagsmith.load("nds.model"))
+    assert emissions["VERB Fisk"] + emissions["PRON Fisk"] == approx(1)
+    assert frequencies["Fisk"] == frequencies["swemmt"] == 2
 
 
 @pytest.fixture(scope="module")
@@ -120,12 +131,12 @@ def low_saxon(corpora):
 
 def test_accuracy_floors(low_saxon):
     reached = BENCHMARK["accuracies"](*low_saxon)
-    assert (np.array(reached) > [0.79, 0.835, 0.855, 0.88]).all(), reached
+    assert (np.array(reached) > [0.805, 0.84, 0.86, 0.89]).all(), reached
 
 
 def test_the_main_steps_each_help(low_saxon):
     def accuracy(**steps):
-        return BENCHMARK["accuracies"](*low_saxon, [0], **steps)[0]
+        return BENCHMARK["accuracies"](*low_saxon, [0], self_training=False, **steps)[0]
 
     best = accuracy()
     for step in ("frequency", "affixes", "similar", "correspondences", "em"):

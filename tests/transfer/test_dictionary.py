@@ -20,6 +20,8 @@ def read(path, tags=TAGS, encoding="utf-8", tag_map=None):
         ("a.tsv", "de\tDET|PRON\nsüht\tVERB\n"),
         ("a.tsv", "de\tDET\nsüht\tVERB\nde\tPRON\nKind\t\nMann\t_\n"),
         ("a.tsv", "My words\n\nde\tdet, pron\tarticle\nsüht\tverb\tsees\n"),
+        ("a.tsv", "1\tde\t70\tDET|PRON\n2\tsüht\t3\tVERB\n"),
+        ("a.tsv", "DET|PRON\tde\nVERB\tsüht\n"),
         ("a.txt", "de DET PRON\nsüht VERB\n"),
         ("a.csv", '\ufeffword,tag\r\nde,"DET,PRON"\r\nsüht, Verb \r\n'),
         ("a.csv", "Round 1;;\n;;\nNote;Tag;Word\nx;det/pron;de\n;;\n;VERB;süht\ny;;Kind\n"),

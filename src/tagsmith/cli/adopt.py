@@ -10,7 +10,7 @@ from tagsmith.cli.reading import INPUT, announce, read_corpus, reading_flags
 from tagsmith.core.output import require_writable
 from tagsmith.formats.summary import counted
 from tagsmith.transfer.adopt import adopt
-from tagsmith.transfer.merge import counts_of
+from tagsmith.transfer.merge import hmm_of
 from tagsmith.transfer.options import Adoption
 
 
@@ -57,7 +57,7 @@ def command(
     """
     require_writable(output)
     model = api.load(name)
-    counts_of(model, name)
+    hmm_of(model, name)
     # `adopt` splits alternatives itself, since only the model knows whether A|B is one tag.
     corpus = read_corpus(paths, flags, gaps=True, prefer_text=True, preferred_column=model.column)
     announce(corpus, needs_tags=False)

@@ -7,7 +7,7 @@ import click
 from tagsmith import api
 from tagsmith.cli.reading import INPUT, read_corpus, reading_flags
 from tagsmith.core.output import require_writable
-from tagsmith.transfer.merge import counts_of, fit, merge
+from tagsmith.transfer.merge import fit, hmm_of, merge
 
 
 def _numbers(text: str) -> list[float]:
@@ -44,9 +44,7 @@ def command(
       tagsmith merge german.model dutch.model --target low-saxon.txt -o both.model
     """
     require_writable(output)
-    models = [api.load(name) for name in names]
-    for model, name in zip(models, names, strict=True):
-        counts_of(model, name)
+    models = [hmm_of(api.load(name), name) for name in names]
     text = None
     if target is not None:
         text = list(read_corpus(target, flags, prefer_text=True, needs_tags=False))

@@ -7,14 +7,17 @@ import numpy as np
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.sparse import Sparse
+from tagsmith.features.wordlists import WordList
 from tagsmith.model.counts import HmmCounts
 from tagsmith.model.hmm import parameters_of
+from tagsmith.model.settings import Settings
 from tagsmith.model.tagger import Tagger
 from tagsmith.transfer.arrays import shares, sums_by
 from tagsmith.transfer.dictionary import Dictionaries, gather
 from tagsmith.transfer.induction import induce
-from tagsmith.transfer.merge import counts_of
+from tagsmith.transfer.merge import hmm_of
 from tagsmith.transfer.options import Adoption
+from tagsmith.transfer.self_training import self_trained
 from tagsmith.transfer.tagset import TagMap, TagReader
 from tagsmith.transfer.target import Target, Text
 
@@ -28,25 +31,38 @@ def adopt(
     dictionary_encoding: str = "utf-8",
     **options: Any,
 ) -> Tagger:
-    """An HMM for the language of `sentences`, which may be untagged or partly tagged.
+    """A tagger for the language of `sentences`, which may be untagged or partly tagged.
 
     `dictionary` gives words their possible tags: a mapping, a file, or a list of those. It adds to
     the model's own, and `tag_map` renames its tags. The options are the fields of `Adoption`.
     """
     steps = Adoption(**options)
-    source = counts_of(model, "the model")
-    reader = TagReader(model.tags, tag_map)
+    source = hmm_of(model, "the model")
+    reader = TagReader(source.tags, tag_map)
     entries = gather(model.dictionary, dictionary, reader, dictionary_encoding)
     target = Target(sentences, entries, TagReader(source.tags))
     if steps.method == "plain":
-        counts, settings = _plain(model, target), model.settings
+        counts, settings = _plain(source, target), source.settings
+        lexicon = source.parameters.plan.lexicon
     else:
-        # The classroom variants would throw away what was learnt about the target's affixes.
-        counts = induce(source, target, steps)
-        settings = replace(model.settings, smoothing="witten-bell", unknown="suffixes")
-    parameters = parameters_of(counts, replace(settings, lexicon=None), None, model.column)
+        counts, lexicon = induce(source.counts, target, steps), _likeliest_tags(source.counts)
+        # The classroom variants would throw away what is learnt about the target's affixes.
+        settings = Settings("hmm", lowercase=source.settings.lowercase, lexicon="source words")
+    parameters = parameters_of(counts, settings, lexicon, model.column)
     size = {"sentences": len(target.bounds) - 1, "tokens": len(target.form_of)}
-    return Tagger(replace(parameters, trained_on=size)).with_dictionary(entries)
+    hmm = Tagger(replace(parameters, trained_on=size)).with_dictionary(entries)
+    if steps.method == "plain" or not steps.self_training:
+        return hmm
+    return self_trained(hmm, target)
+
+
+def _likeliest_tags(source: HmmCounts) -> WordList:
+    """A clue to the words that both languages have, and that the text happens to lack."""
+    source = source.renamed(str.lower)
+    counts = source.emissions.to_dense(len(source.tags))
+    best = counts.argmax(1).tolist()
+    tagged = np.flatnonzero(counts.any(1)).tolist()
+    return WordList.of_lexicon({source.words[word]: source.tags[best[word]] for word in tagged})
 
 
 def _plain(model: Tagger, target: Target) -> HmmCounts:

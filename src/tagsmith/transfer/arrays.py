@@ -37,3 +37,8 @@ def numbered(keys: Iterable[Key]) -> tuple[list[Key], Indices]:
 def groups_of(first: Indices, second: Indices) -> Indices:
     """Numbers from 0 that are equal where both arrays are."""
     return np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)[1]
+
+
+def distinct(values: Indices) -> Indices:
+    """Sorted. Asking for counts makes NumPy sort, which for millions is faster than its hashing."""
+    return np.unique(values, return_counts=True)[0]

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from tagsmith.transfer.arrays import Floats, Indices, numbered, shares, sums_by
+from tagsmith.transfer.arrays import Floats, Indices, distinct, numbered, shares, sums_by
 from tagsmith.transfer.vocabulary import KINDS, Vocabulary
 
 BANDS_PER_UNIT = 8  # of log frequency, in which related words differ by about 1
@@ -93,10 +93,8 @@ class Neighbours:
     """Words that stand beside the same word tend to share a tag, which tag pairs cannot see."""
 
     def __init__(self, word_of: Indices, bounds: Indices, word_count: int) -> None:
-        inner = np.setdiff1d(np.arange(len(word_of)), bounds[:-1], assume_unique=True)
-        self._pairs = np.divmod(
-            np.unique(word_of[inner - 1] * word_count + word_of[inner]), word_count
-        )
+        pairs = np.delete(word_of[:-1] * word_count + word_of[1:], bounds[1:-1] - 1)
+        self._pairs = np.divmod(distinct(pairs), word_count)
 
     def odds(self, beliefs: Floats) -> Floats:
         """How much likelier each word's neighbours make each tag."""

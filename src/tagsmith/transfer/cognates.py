@@ -3,20 +3,22 @@
 import unicodedata
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 from rapidfuzz.process import Matcher
 
 from tagsmith.core.sparse import Sparse
-from tagsmith.transfer.arrays import Floats, Indices, shares
+from tagsmith.transfer.arrays import Floats, Indices, distinct, shares
 from tagsmith.transfer.clues import Frequencies
 from tagsmith.transfer.spelling import Correspondences, log_likelihoods
 from tagsmith.transfer.vocabulary import Vocabulary
 
 NEAREST = 50
+FARTHEST = 0.5  # the share of two words' letters that they do not have in common
 FUNCTION_WORDS = 150  # too short for edit distance to find, so frequent words try them all
 TAG_SMOOTHING = 0.2  # in uses of the source word
 TRUST_IN_FREQUENT = 0.1  # offsets the many tokens of context that speak for a frequent word
 WORTH_LEARNING = 0.02
+HOPELESS = 1e-5  # a pair with less of its word's odds is not weighed again
 
 
 class Cognates:
@@ -48,12 +50,15 @@ class Cognates:
         own = Sparse.from_dense(source_counts / totals[:, None]).take(self._source_of)
         self._own_pair, self._own_share = own.rows(), own.values
         self._own_place = self._target_of[self._own_pair] * len(self._usual) + own.columns
-        self._weigh()
+        self._odds = np.zeros(len(self._chances))
+        self._weigh(np.arange(len(self._chances)))
 
-    def _weigh(self) -> None:
-        ratios = self._spelling.probabilities(self._source_of, self._target_of)
-        ratios /= self._own_spelling[self._target_of]
-        self._odds = self._chances * np.minimum(ratios, 1e30) ** self._trust[self._target_of]
+    def _weigh(self, pairs: Indices) -> None:
+        targets = self._target_of[pairs]
+        ratios = self._spelling.probabilities(self._source_of[pairs], targets)
+        ratios = np.minimum(ratios / self._own_spelling[targets], 1e30)
+        self._odds[:] = 0
+        self._odds[pairs] = self._chances[pairs] * ratios ** self._trust[targets]
 
     def votes(self) -> Floats:
         """`votes[word, tag]`, summed over the word's pairs."""
@@ -74,7 +79,7 @@ class Cognates:
         weights /= np.maximum(totals, 1e-300)[self._target_of]
         likely = weights > WORTH_LEARNING
         self._spelling.learn(self._source_of[likely], self._target_of[likely], weights[likely])
-        self._weigh()
+        self._weigh(np.flatnonzero(weights > HOPELESS))
 
 
 def _equal(source: Vocabulary, target: Vocabulary) -> tuple[Indices, Indices]:
@@ -87,11 +92,12 @@ def _similar(source: Vocabulary, target: Vocabulary) -> tuple[Indices, Indices]:
     # The search breaks ties by position, so frequent words go first.
     sources, targets = (np.argsort(-each.frequencies, kind="stable") for each in (source, target))
     choices = [_unaccented(source.spellings[number]) for number in sources]
-    matcher = Matcher(choices, Levenshtein.normalized_distance)
-    nearest = sources[matcher.topk(list(map(_unaccented, target.spellings)), NEAREST).indices]
-    similar = np.arange(len(target))[:, None] * len(source) + nearest
+    queries = list(map(_unaccented, target.spellings))
+    matcher = Matcher(choices, Indel.normalized_distance)
+    nearest = matcher.topk(queries, NEAREST, score_cutoff=FARTHEST).indices
+    similar = np.nonzero(nearest >= 0)[0] * len(source) + sources[nearest[nearest >= 0]]
     frequent = targets[: 2 * FUNCTION_WORDS, None] * len(source) + sources[:FUNCTION_WORDS]
-    return np.divmod(np.union1d(similar, frequent), len(source))
+    return np.divmod(distinct(np.append(similar, frequent)), len(source))
 
 
 def _unaccented(spelling: str) -> str:

@@ -10,9 +10,10 @@ from tagsmith.transfer.vocabulary import PUNCTUATION, Vocabulary
 UNTELLING, LOWER, CAPITAL = range(3)
 
 # What the priors are worth, in tokens. Unanchored, EM drifts to classes that are not the tags.
-WORD_ANCHOR = 10
+WORD_ANCHOR = 25
 TRANSITION_ANCHOR = 10_000
 CASE_ANCHOR = 2
+SLACK = 8  # in log odds: a tag further behind its token's best is dropped
 
 
 class Context:
@@ -56,7 +57,7 @@ class Context:
         with np.errstate(divide="ignore"):
             scores = np.log(chances / shares(self.transitions.sum(1)[:-1]))
         _, self.counts, links = expectations(
-            scores, self._use_of, self._bounds, np.log(shares(self.transitions))
+            scores, self._use_of, self._bounds, np.log(shares(self.transitions)), SLACK
         )
         self.transitions = links + self._anchor
         by_case = sums_by(self._cases, self.counts, 3)[LOWER:]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.formats.table import Row
-from tagsmith.transfer.sheets import is_workbook, read_sheet, unguarded
+from tagsmith.transfer.sheets import read_sheet, unguarded
 from tagsmith.transfer.tagset import TagReader
 from tagsmith.transfer.vocabulary import folded
 
@@ -79,7 +79,7 @@ def _checked(given: Mapping[str, Iterable[str] | str], reader: TagReader) -> Dic
 
 
 def read_entries(path: StrPath, reader: TagReader, encoding: str) -> list[Entry]:
-    """The rows below the header. Without one, the word comes first and its tags follow."""
+    """The rows below the header. Without one, the columns are told apart by what they hold."""
     name = os.fspath(path)
     rows = read_sheet(name, encoding, lambda rows: _header(rows, reader) is not None)
     header = _header(rows, reader)
@@ -89,12 +89,11 @@ def read_entries(path: StrPath, reader: TagReader, encoding: str) -> list[Entry]
     else:
         names, rows = rows[header].cells, rows[header + 1 :]
         word_column, tag_columns = _columns_by_name(names)
-    has_guards = names and not is_workbook(name)
     entries: list[Entry] = []
     for line, cells in rows:
         if cells == names:
             continue  # two tables were joined
-        cells = [*map(unguarded, cells)] if has_guards else cells
+        cells = [*map(unguarded, cells)] if names else cells
         word, *texts = (cells[at] if at < len(cells) else "" for at in (word_column, *tag_columns))
         try:
             tags = reader.read(texts)
@@ -129,12 +128,16 @@ def _columns_by_name(cells: Sequence[str]) -> tuple[int, list[int]]:
 
 
 def _columns_by_content(rows: Sequence[Row], reader: TagReader) -> tuple[int, list[int]]:
-    """The first column that is in use, and the later ones that mostly hold tags."""
+    """The first column that is neither tags nor numbers, and those that mostly hold tags."""
     columns: dict[int, list[str]] = defaultdict(list)
     for _, cells in rows:
         for at, cell in enumerate(cells if len(cells) > 1 else ()):
             if cell:
                 columns[at].append(cell)
-    word, *later = sorted(columns) or [0]
-    tagged = [at for at in later if 2 * sum(map(reader.knows, columns[at])) >= len(columns[at])]
-    return word, tagged or later[:1]
+    used = sorted(columns)
+    tagged = [at for at in used if 2 * sum(map(reader.knows, columns[at])) >= len(columns[at])]
+    wordly = [at for at in used if at not in tagged and not all(map(str.isdecimal, columns[at]))]
+    if tagged and wordly and (wordly[0] < tagged[0] or len(tagged) == 1):
+        return wordly[0], tagged
+    word, *later = used or [0]  # the words are themselves numbers or the names of tags
+    return word, [at for at in tagged if at != word] or later[:1]

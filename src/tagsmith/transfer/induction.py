@@ -16,7 +16,7 @@ ROUNDS = 6
 UNRELATED_ODDS = 0.02  # that a word has no relative in the source, before its spelling is seen
 DOUBT = 0.01  # the share of a word's tags that even a certain relative leaves open
 AFFIX_WEIGHT_BESIDE_COGNATES = 0.5
-GUESS_BESIDE_ANNOTATION = 0.5  # in annotated tokens
+GUESS_BESIDE_ANNOTATION = 0.15  # in annotated tokens
 NEGLIGIBLE = 0.005  # a smaller share of a word is not stored
 
 
@@ -77,7 +77,7 @@ class Guesser:
         self._affixes = Affixes(source, shares(counts), words) if steps.affixes else None
         word_of = words.word_of[target.form_of]
         self._neighbours = (
-            Neighbours(word_of, target.bounds, len(words)) if steps.self_training else None
+            Neighbours(word_of, target.bounds, len(words)) if steps.neighbours else None
         )
         self._allowed = sums_by(words.word_of, target.choices[target.listed] * 1.0) > 0
         annotated = word_of[target.annotated], target.choice_of[target.annotated]

@@ -12,6 +12,7 @@ from tagsmith.core.errors import InputError, ModelError
 from tagsmith.core.sparse import Sparse
 from tagsmith.formats.tags import TagParser
 from tagsmith.model.counts import HmmCounts
+from tagsmith.model.settings import Settings
 from tagsmith.model.tagger import Tagger
 from tagsmith.transfer.arrays import Floats, shares
 from tagsmith.transfer.spelling import log_likelihoods
@@ -35,10 +36,10 @@ def merge(
     A model weighs in by its entry in `weights`, times its fit to the sentences of `target`.
     `tag_map` renames the models' tags first.
     """
-    models = list(models)
+    models = [hmm_of(model, f"model {number}") for number, model in enumerate(models, 1)]
     if not models:
         raise InputError("there are no models to merge")
-    parts = [counts_of(model, f"model {number}") for number, model in enumerate(models, 1)]
+    parts = [model.counts for model in models]
     factors = _checked(weights, len(parts))
     if target is not None:
         factors *= len(parts) * fit(models, target)
@@ -58,15 +59,22 @@ def merge(
     )
 
 
-def counts_of(model: Tagger, name: str) -> HmmCounts:
+def hmm_of(model: Tagger, name: str) -> Tagger:
+    """The model itself, or for an adopted CRF the HMM that taught it."""
     if not isinstance(model, Tagger):
         raise TypeError(f"{name} must be a Tagger, as `load` and `train` return")
-    if model.algorithm != "hmm":
+    if model.algorithm == "hmm":
+        return model
+    try:
+        counts = model.counts
+    except ModelError:
         raise ModelError(
             f"{name} is a {model.algorithm}, whose weights only mean something together; "
             "merge and adopt work on an HMM's counts, so train it with --algorithm hmm"
-        )
-    return model.counts
+        ) from None
+    settings = Settings("hmm", lexicon=model.settings.lexicon)
+    lexicon = model.parameters.plan.lexicon
+    return Tagger.from_counts(counts, settings, column=model.column, lexicon=lexicon)
 
 
 def fit(models: Sequence[Tagger], target: Text) -> Floats:
@@ -76,8 +84,7 @@ def fit(models: Sequence[Tagger], target: Text) -> Floats:
     frequencies = np.array([tokens[word] for word in words])
     spellings = list(map(spelling_of, words))
     columns = []
-    for number, model in enumerate(models, 1):
-        counts = counts_of(model, f"model {number}")
+    for counts in (model.counts for model in models):
         weights = np.concatenate([np.zeros(len(words)), counts.frequencies])
         everything = [*spellings, *map(spelling_of, counts.words)]
         columns.append(log_likelihoods(everything, weights)[: len(words)])

@@ -18,9 +18,8 @@ class Adoption:
     similar: bool = option(True, "Guess tags from similarly spelt source words.")
     correspondences: bool = option(True, "Learn how the two languages' spellings correspond.")
     em: bool = option(True, "Re-estimate tags and transitions from the text's word order.")
-    self_training: bool = option(
-        True, "Learn from the tags guessed so far what each word says about its neighbours."
-    )
+    neighbours: bool = option(True, "Guess tags from the words that share a word's neighbours.")
+    self_training: bool = option(True, "End by training a CRF on the text as the HMM tags it.")
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:

@@ -25,12 +25,13 @@ _CONVERTED = re.compile(
 )
 
 
-def _guarded(text: str) -> str:
+def guarded(text: str) -> str:
     """CSV has no types, so an apostrophe stands before what must not be converted."""
     return "'" + text if _CONVERTED.match(text) else text
 
 
 def unguarded(cell: str) -> str:
+    """Also for a workbook's cells, since it may have been saved from CSV."""
     return cell[1:] if cell[:1] == "'" and _CONVERTED.match(cell) else cell
 
 
@@ -50,7 +51,7 @@ def write_delimited(path: StrPath, rows: Sequence[Sequence[Cell]]) -> None:
         if not isinstance(cell, str):
             return f"{cell:.1%}" if isinstance(cell, float) else str(cell)
         dialect_guards = is_csv and cell.startswith(tuple("=+-@"))
-        return dialect.escape(cell if dialect_guards else _guarded(cell))
+        return dialect.escape(cell if dialect_guards else guarded(cell))
 
     text = "".join(dialect.separator.join(map(spelt, row)) + "\n" for row in rows)
     with atomic_output(name) as raw, compressed(raw, name, "wb") as output:

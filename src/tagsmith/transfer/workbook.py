@@ -9,7 +9,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from tagsmith.core.output import StrPath, atomic_output
-from tagsmith.transfer.sheets import Cell
+from tagsmith.transfer.sheets import Cell, guarded
 
 Rows = Sequence[Sequence[Cell]]
 
@@ -38,6 +38,8 @@ def _add_sheet(book: Workbook, title: str, rows: Rows) -> Any:
     sheet = book.create_sheet(title)
     for line, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
+            if isinstance(value, str) and value.startswith("'"):
+                value = guarded(value)  # or reading would take its own apostrophe for a guard
             cell = sheet.cell(line, column, None if value == "" else value)
             if isinstance(value, str):
                 cell.data_type, cell.number_format = "s", "@"  # also after it is edited
