@@ -32,8 +32,8 @@ class Context:
         self._bounds = target.bounds
         self._frequencies = np.maximum(words.frequencies, 1)[:, None]
 
-        self._anchor = TRANSITION_ANCHOR * shares(transitions.sum(1) + 5)[:, None]
-        self._anchor = self._anchor * shares(transitions + 0.1)
+        worth = min(TRANSITION_ANCHOR, transitions.sum() + 1)
+        self._anchor = worth * shares(transitions.sum(1) + 5)[:, None] * shares(transitions + 0.1)
         self.transitions = self._anchor
         # The target may not share the source's habit of capitalising, as German does its nouns.
         capitals = np.clip(capitals, 0.02, 0.95)
