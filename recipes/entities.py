@@ -1,6 +1,6 @@
 """The training data of `en-ner`: public entity corpora, and raw text that is model-labelled.
 
-    pip install torch transformers
+    pip install torch==2.13.0 transformers
     python recipes/entities.py --corpora CORPORA --cache FOLDER
 
 Run alone, this fills the cache and cross-validates the data on `uner_ewt` dev. Once the cache is
@@ -23,7 +23,16 @@ import tagsmith
 from tagsmith import Sentence
 from tagsmith.core.spans import Scheme, find_spans
 
-SETTINGS = {"vectors": "en", "lexicon": "en", "hidden": 0, "epochs": 4}
+# The labels are noisy, so a model that can fit them closely does worse.
+SETTINGS = {
+    "features": "word,affixes,shape,window,pairs,document",
+    "vectors": "en",
+    "lexicon": "en",
+    "hidden": 0,
+    "epochs": 3,
+    "margin": 2,
+    "dropout": 0.3,
+}
 CARD = (
     "People, organisations and places (PER, ORG, LOC) in English. Most of the training data is "
     f"model-labelled by {teacher.MODEL}, which was fine-tuned on CoNLL-2003: the training splits "
