@@ -43,6 +43,11 @@ def feature_dicts(words):
     return [dict(feature.partition("=")[::2] for feature in token) for token in features(words)]
 
 
+def items(words):
+    """Features in the engine's own form, which leaves it nothing to convert."""
+    return pycrfsuite.ItemSequence(features(words))
+
+
 class CRFsuite:
     """`extract` makes each sentence's features; give `list` where they are made already."""
 
@@ -53,9 +58,15 @@ class CRFsuite:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "model")
             trainer.train(str(path))
-            self.engine = pycrfsuite.Tagger()
-            self.engine.open(str(path))
-        self.extract = extract
+            self.__setstate__((path.read_bytes(), extract))
+
+    def __getstate__(self):
+        return self.model, self.extract
+
+    def __setstate__(self, state):
+        self.model, self.extract = state
+        self.engine = pycrfsuite.Tagger()
+        self.engine.open_inmemory(self.model)
 
     def tag_many(self, sentences):
         return [self.engine.tag(self.extract(words)) for words in sentences]

@@ -7,7 +7,6 @@ DataFrame: the driver, rows to Arrow, the Python worker, and tags back to rows. 
 best of three runs, so that starting up is not counted. Needs the spark extra, Java and psutil.
 """
 
-import argparse
 import os
 import sys
 from pathlib import Path
@@ -17,6 +16,7 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pyspark
+from common import arguments_parser, timed
 from pyspark.sql import SparkSession, functions
 
 import tagsmith
@@ -31,12 +31,7 @@ def cpu_seconds():
 
 
 def best_seconds(work):
-    def seconds():
-        start = cpu_seconds()
-        work()
-        return cpu_seconds() - start
-
-    return min(seconds() for _ in range(3))
+    return min(timed(work, cpu_seconds)[0] for _ in range(3))
 
 
 def one_core_cluster():
@@ -64,9 +59,7 @@ def spark_speed(session, model, rows, folder):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    corpora = os.environ.get("TAGSMITH_CORPORA")
-    parser.add_argument("--corpora", type=Path, default=corpora, required=not corpora)
+    parser = arguments_parser(__doc__)
     parser.add_argument("--tokens", type=int, default=10_000_000)
     parser.add_argument("--model", default="en")
     arguments = parser.parse_args()

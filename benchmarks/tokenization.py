@@ -1,24 +1,18 @@
 """Scores the tokenizer against treebanks whose sentences are joined back into paragraphs.
 
-    python benchmarks/tokenization.py --corpora CORPORA [--split dev] [--spacy] [--speed]
+    python benchmarks/tokenization.py --corpora CORPORA [--split dev] [--spacy]
 
-A word or sentence is right when both of its ends are. `--speed` times `oanc` instead.
+A word or sentence is right when both of its ends are.
 """
 
-import argparse
 import lzma
-import os
 import re
-import time
 from itertools import accumulate
-from pathlib import Path
 
 import tagsmith
-from tagsmith.text import default_tokenizer
 
 TREEBANKS = ["ewt", "gum", "de_gsd", "nl_alpino", "fi_tdt", "af_afribooms"]
 SENTENCES_IN_PARAGRAPH = 10  # where a treebank marks no paragraphs
-DOCUMENT_CHARACTERS = 20_000
 
 
 def rebuild(path):
@@ -80,38 +74,13 @@ def spacy_splitter():
     ]
 
 
-def speeds(corpora, *, with_spacy):
-    """Megabytes a CPU second over one pass of `oanc`, cut into documents at line ends."""
-    text = lzma.decompress((corpora / "oanc/raw.txt.xz").read_bytes()).decode()
-    documents = re.findall(rf"(?s).{{1,{DOCUMENT_CHARACTERS}}}[^\n]*", text)
-    scan = default_tokenizer().scan
-    runs = {
-        "tagsmith, `Tokenizer.scan`": (scan(document.encode()) for document in documents),
-        "tagsmith, `tokenize`": map(tagsmith.tokenize, documents),
-    }
-    if with_spacy:
-        runs["spaCy"] = (list(document.sents) for document in spacy_pipeline().pipe(documents))
-    for name, run in runs.items():
-        start = time.process_time()
-        for _ in run:
-            pass
-        yield name, len(text.encode()) / 1e6 / (time.process_time() - start)
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    corpora = os.environ.get("TAGSMITH_CORPORA")
-    parser.add_argument("--corpora", type=Path, default=corpora, required=not corpora)
+    from common import arguments_parser  # here, since others load this file by its path
+
+    parser = arguments_parser(__doc__)
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     parser.add_argument("--spacy", action="store_true", help="also run spaCy's blank English")
-    parser.add_argument("--speed", action="store_true", help="measure speed, not accuracy")
     arguments = parser.parse_args()
-
-    if arguments.speed:
-        print("| Tokenizer | MB/s |\n|---|---|")
-        for name, speed in speeds(arguments.corpora, with_spacy=arguments.spacy):
-            print(f"| {name} | {speed:.2f} |")
-        return
 
     splitters = {"tagsmith": lambda text: [each.words for each in tagsmith.tokenize(text)]}
     if arguments.spacy:

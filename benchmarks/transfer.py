@@ -1,19 +1,13 @@
 """Measures `merge` and `adopt`, with German and Dutch as the sources.
 
-    python benchmarks/transfer.py --corpora CORPORA {steps,tuning,rem,size}
+    python benchmarks/transfer.py --corpora CORPORA {steps,tuning,rem}
 
 steps   Low Saxon test accuracy, as each step of `adopt` is added and as each is left out
 tuning  the targets that the method's constants were chosen on
 rem     Middle High German test accuracy, trained and adopted
-size    time and memory for 1M tokens of 50,000 types, from a source of 50,000
 """
 
-import argparse
-import os
 import random
-import subprocess
-import sys
-import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -121,8 +115,8 @@ def rem(corpora):
     return Table("Middle High German", ["Tagger", "Accuracy"], rows)
 
 
-def size(corpora, tokens=1_000_000, types=50_000):
-    """Real words with Zipf's frequencies: ReM's as the source, five languages' as the target."""
+def write_large_task(corpora, folder, tokens, types):
+    """Real words with Zipf's frequencies: ReM's as `source`, five languages' as `text`."""
     draw = random.Random(0)
     tags = {
         word.lower(): tag
@@ -147,30 +141,16 @@ def size(corpora, tokens=1_000_000, types=50_000):
         return [drawn[start : start + 20] for start in range(0, tokens, 20)]
 
     tagged = (Sentence(words, [tags.get(word, "NOUN") for word in words]) for words in text(tags))
-    with tempfile.TemporaryDirectory() as folder:
-        tagsmith.train(tagged, algorithm="hmm").save(Path(folder, "source"))
-        lines = map(" ".join, text(word for word, _ in others.most_common()))
-        Path(folder, "text").write_text("\n".join(lines), "utf-8")
-        # A small process starts the command, since a child's peak memory starts at its parent's.
-        command = ["-m", "tagsmith", "adopt", "source", "text", "--from", "lines", "-o", "adopted"]
-        timer = (
-            "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-            "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-            "print(round(used.ru_utime + used.ru_stime), used.ru_maxrss // 1024)"
-        )
-        used = subprocess.check_output(
-            [sys.executable, "-c", timer, sys.executable, *command], cwd=folder
-        )
-    return Table("Size", ["CPU seconds", "Peak MB"], [list(map(int, used.split()))])
+    tagsmith.train(tagged, algorithm="hmm").save(folder / "source")
+    lines = map(" ".join, text(word for word, _ in others.most_common()))
+    (folder / "text").write_text("\n".join(lines), "utf-8")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (steps, tuning, rem, size)}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    from common import arguments_parser  # here, since tests load this file by its path
+
+    parts = {part.__name__: part for part in (steps, tuning, rem)}
+    parser = arguments_parser(__doc__)
     parser.add_argument("part", choices=parts)
-    folder = os.environ.get("TAGSMITH_CORPORA")
-    parser.add_argument("--corpora", type=Path, default=folder, required=not folder)
     arguments = parser.parse_args()
     print(parts[arguments.part](arguments.corpora).markdown())
