@@ -33,7 +33,9 @@ SPAN_MODELS = [
 ONLY_TEST = {"conll2000", "uner_ewt"}  # the one has no dev split, and `en-ner` learnt the other's
 CONFIDENT = 0.9
 BEAMS = (1, 2, 4, 8, 16, 32)
-EXHAUSTIVE_SAMPLE = 20
+# Exhaustive decoding tries every pair of tags, so it gets a part of train and a sample to tag.
+EXHAUSTIVE_SHARE_OF_TRAIN = 8
+EXHAUSTIVE_SAMPLE = 100
 
 
 @cache
@@ -133,27 +135,37 @@ def morphology(bench, split):
     yield Table(f"Whole-tag accuracy on {split}", ["Trained on", "Tags", *LEARNERS], rows)
 
 
-def pruning(bench, split):
-    """the curve of --beam, and exhaustive decoding, on ReM"""
-    gold = bench.read("rem", split)
-    models = [trained(bench, "rem", "train", **crf_or(one)) for one in ("crf", "hmm")]
+def beams(bench, split):
+    """the curve of --beam on ReM"""
+    models = [trained(bench, "rem", "train"), trained(bench, "rem", "train", algorithm="hmm")]
+    searches = [*({"beam": beam} for beam in BEAMS), {}]
+    yield searches_table(f"Beams on ReM {split}", models, bench.read("rem", split), searches)
 
-    def table(title, sentences, searches):
-        rows = []
-        for decoding in searches:
-            row = [flags(decoding)]
-            for model in models:
-                cold = tagsmith.Tagger.from_bytes(model.to_bytes())
-                seconds, tags = timed(partial(cold.tag_many, sentences, **decoding))
-                accuracy = tagsmith.score([one.tags for one in sentences], tags).accuracy
-                row += [accuracy, int(float(f"{count_tokens(sentences) / seconds:.2g}"))]
-            rows.append(row)
-        return Table(title, ["Search", "CRF", "Tokens/s", "HMM", "Tokens/s"], rows)
 
-    yield table(f"Beams on ReM {split}", gold, [*({"beam": beam} for beam in BEAMS), {}])
-    sample = gold[::EXHAUSTIVE_SAMPLE]
-    title = f"Pruning, on {count_tokens(sample):,} tokens of ReM {split}"
-    yield table(title, sample, [{}, {"decoder": "exhaustive"}])
+def exhaustive(bench, split):
+    """what pruning costs, on a sample of ReM"""
+    train = bench.read("rem", "train")
+    part = train[: len(train) // EXHAUSTIVE_SHARE_OF_TRAIN]
+    models = [tagsmith.train(part), tagsmith.train(part, "hmm")]
+    sample = bench.read("rem", split)[::EXHAUSTIVE_SAMPLE]
+    title = (
+        f"Pruning on {count_tokens(sample):,} tokens of ReM {split}, trained on the first "
+        f"{count_tokens(part):,} of train, with {len(models[0].tags):,} tags"
+    )
+    yield searches_table(title, models, sample, [{}, {"decoder": "exhaustive"}])
+
+
+def searches_table(title, models, gold, searches):
+    rows = []
+    for decoding in searches:
+        row = [flags(decoding)]
+        for model in models:
+            cold = tagsmith.Tagger.from_bytes(model.to_bytes())
+            seconds, tags = timed(partial(cold.tag_many, gold, **decoding))
+            accuracy = tagsmith.score([one.tags for one in gold], tags).accuracy
+            row += [accuracy, int(float(f"{count_tokens(gold) / seconds:.2g}"))]
+        rows.append(row)
+    return Table(title, ["Search", "CRF", "Tokens/s", "HMM", "Tokens/s"], rows)
 
 
 def main():
@@ -164,7 +176,7 @@ def main():
         default="test",
         help="with dev, models that have no unseen dev split are left out (default: test)",
     )
-    groups = [ewt, bundled, spans, calibration, morphology, pruning, crossval]
+    groups = [ewt, bundled, spans, calibration, morphology, beams, exhaustive, crossval]
     arguments = parse_groups(parser, groups)
     with TemporaryDirectory() as scratch:
         bench = Bench(arguments.corpora, Path(scratch), arguments.quick)

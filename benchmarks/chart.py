@@ -10,7 +10,7 @@ def draw(rows, path):
 
     rows = sorted(rows, key=lambda row: row.speed)
     fastest, best = rows[-1].speed, max(row.accuracy for row in rows)
-    style = {"font.size": 9, "text.color": INK, "svg.fonttype": "none", "svg.hashsalt": "chart"}
+    style = {"font.size": 9, "text.color": INK, "svg.hashsalt": "chart"}
     with rc_context(style):
         figure = Figure(figsize=(7, 0.5 + 0.25 * len(rows)), layout="constrained")
         axes = figure.subplots()
@@ -25,8 +25,8 @@ def draw(rows, path):
         for at, row in enumerate(rows):
             weight = "bold" if row.accuracy == best else "normal"
             axes.text(edge, at, f"{row.accuracy:.1%}", ha="right", va="center", weight=weight)
-        axes.set_title("Tokens a second, on one core", loc="left", size=9, color=FAINT)
-        axes.set_title("Accuracy", loc="right", size=9, color=FAINT)
+        axes.set_title("Tokens a second on Brown, one core", loc="left", size=9, color=FAINT)
+        axes.set_title("EWT accuracy", loc="right", size=9, color=FAINT)
         axes.set(xlim=(0, edge), ylim=(-0.5, len(rows) - 0.5), xticks=[])
         axes.tick_params(length=0, labelcolor=INK, pad=6)
         axes.spines[:].set_visible(False)

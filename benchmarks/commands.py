@@ -104,6 +104,8 @@ def startup(bench):
         "`en`, from the library": ["-c", FIRST_SENTENCE],
         "`en`, from `tagsmith tag`": ["-m", "tagsmith", "tag", text],
     }
+    for arguments in runs.values():
+        run_python(*arguments)  # writes byte code, and brings the files into memory
     rows = [process_row(bench, *run, clock="wall_seconds") for run in runs.items()]
     yield Report(
         "Start-up",

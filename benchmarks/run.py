@@ -53,6 +53,9 @@ def main():
     if arguments.chart and library.tagging not in arguments.groups:
         parser.error("--chart needs the group tagging")
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    # Without byte code, start-up would mostly be the time to compile Python source.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
 
     print(setting(), end="\n\n", flush=True)
     figures, failed = {"setting": setting(), "quick": arguments.quick, "tables": []}, []
