@@ -2,7 +2,7 @@
 
     python benchmarks/transfer.py --corpora CORPORA {steps,tuning,rem}
 
-steps   Low Saxon test accuracy, as each step of `adopt` is added and as each is left out
+steps   Low Saxon test accuracy, as each step of `adopt` is added
 tuning  the targets that the method's constants were chosen on
 rem     Middle High German test accuracy, trained and adopted
 """
@@ -76,7 +76,6 @@ def steps(corpora):
     rows.append(["plain", *accuracies(*data, method="plain")])
     for count, name in enumerate(["every step off", *(f"+ {step}" for step in STEPS)]):
         rows.append([name, *accuracies(*data, **dict.fromkeys(STEPS[count:], False))])
-    rows += [[f"all but {step}", *accuracies(*data, **{step: False})] for step in STEPS[:-1]]
     return Table("Low Saxon", ["Words in the dictionary", *SIZES], rows)
 
 
@@ -88,6 +87,7 @@ def tuning(corpora):
     standard, english = read(corpora, "de_gsd/dev", "de_gsd/test"), read(corpora, "ewt/dev")
     targets = {
         "Low Saxon train": (both, [one for n, one in enumerate(saxon) if n % 4], saxon[::4]),
+        "Low Saxon train, by halves": (both, saxon[:250], saxon[250:]),
         "Afrikaans": (both, *afrikaans),
         "Swiss German": (both, swiss[::2], swiss[1::2]),
         "German, from Dutch": (dutch, standard[::2], standard[1::2]),

@@ -7,7 +7,6 @@ import numpy as np
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.sparse import Sparse
-from tagsmith.features.wordlists import WordList
 from tagsmith.model.counts import HmmCounts
 from tagsmith.model.hmm import parameters_of
 from tagsmith.model.settings import Settings
@@ -45,7 +44,7 @@ def adopt(
         counts, settings = _plain(source, target), source.settings
         lexicon = source.parameters.plan.lexicon
     else:
-        counts, lexicon = induce(source.counts, target, steps), _likeliest_tags(source.counts)
+        counts, lexicon = induce(source.counts, target, steps)
         # The classroom variants would throw away what is learnt about the target's affixes.
         settings = Settings("hmm", lowercase=source.settings.lowercase, lexicon="source words")
     parameters = parameters_of(counts, settings, lexicon, model.column)
@@ -54,15 +53,6 @@ def adopt(
     if steps.method == "plain" or not steps.self_training:
         return hmm
     return self_trained(hmm, target)
-
-
-def _likeliest_tags(source: HmmCounts) -> WordList:
-    """A clue to the words that both languages have, and that the text happens to lack."""
-    source = source.renamed(str.lower)
-    counts = source.emissions.to_dense(len(source.tags))
-    best = counts.argmax(1).tolist()
-    tagged = np.flatnonzero(counts.any(1)).tolist()
-    return WordList.of_lexicon({source.words[word]: source.tags[best[word]] for word in tagged})
 
 
 def _plain(model: Tagger, target: Target) -> HmmCounts:

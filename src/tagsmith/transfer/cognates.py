@@ -37,7 +37,7 @@ class Cognates:
         alike = source.kinds[source_of] == target.kinds[target_of]
         self._source_of, self._target_of = source_of[alike], target_of[alike]
         self._chances = frequencies.chances(self._source_of, self._target_of)
-        self._spelling = Correspondences(source.spellings, target.spellings)
+        self.spelling = Correspondences(source.spellings, target.spellings)
         self._own_spelling = np.exp(
             log_likelihoods(target.spellings, np.ones(len(target)), leave_out=True)
         )
@@ -55,7 +55,7 @@ class Cognates:
 
     def _weigh(self, pairs: Indices) -> None:
         targets = self._target_of[pairs]
-        ratios = self._spelling.probabilities(self._source_of[pairs], targets)
+        ratios = self.spelling.probabilities(self._source_of[pairs], targets)
         ratios = np.minimum(ratios / self._own_spelling[targets], 1e30)
         self._odds[:] = 0
         self._odds[pairs] = self._chances[pairs] * ratios ** self._trust[targets]
@@ -78,7 +78,7 @@ class Cognates:
         totals = np.bincount(self._target_of, weights, len(fit)) + unrelated
         weights /= np.maximum(totals, 1e-300)[self._target_of]
         likely = weights > WORTH_LEARNING
-        self._spelling.learn(self._source_of[likely], self._target_of[likely], weights[likely])
+        self.spelling.learn(self._source_of[likely], self._target_of[likely], weights[likely])
         self._weigh(np.flatnonzero(weights > HOPELESS))
 
 

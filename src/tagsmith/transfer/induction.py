@@ -1,8 +1,12 @@
 """The default method of `adopt`: guess each word's tags, test them on the text, guess again."""
 
+from collections.abc import Sequence
+from unicodedata import normalize
+
 import numpy as np
 
 from tagsmith.core.sparse import Sparse
+from tagsmith.features.wordlists import WordList
 from tagsmith.model.counts import HmmCounts
 from tagsmith.transfer.arrays import Floats, shares, sums_by
 from tagsmith.transfer.clues import Affixes, Frequencies, Neighbours
@@ -16,12 +20,14 @@ ROUNDS = 6
 UNRELATED_ODDS = 0.02  # that a word has no relative in the source, before its spelling is seen
 DOUBT = 0.01  # the share of a word's tags that even a certain relative leaves open
 AFFIX_WEIGHT_BESIDE_COGNATES = 0.5
+EVEN_SHARE = 0.5  # of a dictionary word's prior: whoever listed a tag expects to meet it
 GUESS_BESIDE_ANNOTATION = 0.15  # in annotated tokens
+RESPELLINGS = 4  # of each source word, in the lexicon
 NEGLIGIBLE = 0.005  # a smaller share of a word is not stored
 
 
-def induce(source: HmmCounts, target: Target, steps: Adoption) -> HmmCounts:
-    """The counts that the target's text would give if it were tagged."""
+def induce(source: HmmCounts, target: Target, steps: Adoption) -> tuple[HmmCounts, WordList]:
+    """The counts that the text would give if it were tagged, and a lexicon of words it lacks."""
     tag_count = len(source.tags)
     require_room(len(source.words), tag_count)
     form_counts = shares(source.emissions.to_dense(tag_count)) * source.frequencies[:, None]
@@ -50,12 +56,15 @@ def induce(source: HmmCounts, target: Target, steps: Adoption) -> HmmCounts:
     tags = shares(sums_by(context.forms, context.counts, len(allowed)) + shares(of_word * allowed))
     tags = shares(tags * (tags >= NEGLIGIBLE * tags.max(1, keepdims=True)))
     frequencies = np.maximum(target.frequencies, 1)
-    return HmmCounts(
+    counts = HmmCounts(
         source.tags,
         tuple(target.forms),
         Sparse.from_dense(tags * frequencies[:, None]),
         Sparse.from_dense(context.transitions) if steps.em else source.transitions,
         frequencies,
+    )
+    return counts, guesser.lexicon(
+        source.tags, RESPELLINGS * (steps.similar and steps.correspondences)
     )
 
 
@@ -84,6 +93,7 @@ class Guesser:
         self._annotations = Sparse.from_triples(*annotated, 1.0, len(words))
         self._choices = target.choices
         self._unrelated = self._by_frequency
+        self._source, self._source_counts = source, counts
 
     def guess(self, beliefs: Floats) -> Floats:
         odds = self._affixes.odds(beliefs) if self._affixes else np.ones_like(beliefs)
@@ -94,11 +104,27 @@ class Guesser:
         if self._neighbours and beliefs.any():
             priors *= self._neighbours.odds(beliefs)
         priors = shares((priors + 1e-9) * self._allowed)
+        listed = ~self._allowed.all(1)
+        priors[listed] += EVEN_SHARE * (shares(self._allowed[listed]) - priors[listed])
         return shares(self._annotated(priors) + GUESS_BESIDE_ANNOTATION * priors)
 
     def learn_spelling(self, fit: Floats) -> None:
         """`fit[word, tag]` is how much likelier the text made each tag of the last guess."""
         self._cognates.learn(fit, UNRELATED_ODDS * (self._unrelated * fit).sum(1))
+
+    def lexicon(self, tags: Sequence[str], respellings: int) -> WordList:
+        """Each source word's likeliest tag, under its own spelling and the target's likely ones."""
+        random = np.random.default_rng(0)
+        drawn = [self._cognates.spelling.respelt(random) for _ in range(respellings)]
+        best, uses = self._source_counts.argmax(1).tolist(), self._source_counts.sum(1)
+        words = [word for word in np.argsort(uses, kind="stable").tolist() if uses[word]]
+        # Where spellings coincide the later holds: a real word, and then the more frequent.
+        entries = {
+            normalize("NFC", spellings[word]): tags[best[word]]
+            for spellings in (*drawn, self._source.spellings)
+            for word in words
+        }
+        return WordList.of_lexicon(entries)
 
     def _annotated(self, priors: Floats) -> Floats:
         """The tags that the text gives each word, with alternatives split by the priors."""

@@ -18,6 +18,7 @@ from tagsmith.transfer.target import Target
 
 PLAUSIBLE = 0.3  # a tag this likely, against the token's best, stays open for the CRF to decide
 FEATURES = "default,ngrams"
+DROPOUT = 0.4  # more than usual, since the labels are noisy
 MAX_EPOCHS, MIN_EPOCHS = 10, 2
 ENOUGH_STEPS = 1_000_000
 
@@ -28,7 +29,9 @@ def self_trained(hmm: Tagger, target: Target) -> Tagger:
         return hmm  # such a CRF has counts or states of its own
     epochs = min(max(ENOUGH_STEPS // len(target.form_of), MIN_EPOCHS), MAX_EPOCHS)
     kept = hmm.parameters
-    settings = Settings("crf", epochs=epochs, features=FEATURES, lexicon=hmm.settings.lexicon)
+    settings = Settings(
+        "crf", epochs=epochs, features=FEATURES, dropout=DROPOUT, lexicon=hmm.settings.lexicon
+    )
     crf = train(_labelled(hmm, target), settings, Resources(lexicon=kept.plan.lexicon))
     return Tagger(
         replace(

@@ -18,6 +18,7 @@ MAX_CONTEXTS = 20_000  # and so do rarer letter triples
 HISTORY_SMOOTHING = 10
 LETTER_SMOOTHING = 7
 CONTEXT_SMOOTHING = 35
+SHARPNESS = 1.5  # respelling favours the likelier edits
 
 
 class Letters(NamedTuple):
@@ -69,6 +70,7 @@ class Correspondences:
     def __init__(self, sources: Sequence[str], targets: Sequence[str]) -> None:
         bounds, points = _laid_out(targets)
         self._targets = Letters(bounds, points, _ranks(points, MAX_ALPHABET))
+        self._alphabet = points[np.unique(self._targets.rows, return_index=True)[1]]
         alphabet = shares(np.bincount(self._targets.rows, points != END))
 
         bounds, points = _laid_out(sources)
@@ -100,3 +102,24 @@ class Correspondences:
         alone = shares(alone + LETTER_SMOOTHING * self._untaught)
         left, right = (shares(side + CONTEXT_SMOOTHING * alone) for side in (left, right))
         self._edits = shares(left * right / np.maximum(alone, 1e-30))
+
+    def respelt(self, random: np.random.Generator) -> list[str]:
+        """Each source word as the target might spell it, with at most one insertion a letter."""
+        size = len(self._alphabet)
+        edits, (_, points, rows) = shares(self._edits**SHARPNESS), self._sources
+
+        def drawn(table: Floats) -> Indices:
+            ladder = shares(table).cumsum(1) + np.arange(len(table))[:, None]
+            steps = ladder.ravel().searchsorted(rows + random.random(len(rows)))
+            result: Indices = np.clip(steps - rows * table.shape[1], 0, table.shape[1] - 1)
+            return result
+
+        nothing = np.full(2 + size, -1)
+        inserted = np.append(nothing, self._alphabet)[drawn(edits)]
+        edit = drawn(edits[:, : 2 + size])
+        written = np.where(edit == 1, points, np.append(nothing[:2], self._alphabet)[edit])
+        letters = np.stack([inserted, written], 1)
+        letters[letters == END] = -1
+        letters[points == END, 1] = END
+        text = letters[letters >= 0].astype(np.int32).tobytes().decode("utf-32-le", "surrogatepass")
+        return text.split(chr(END))[:-1]
