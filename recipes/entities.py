@@ -53,12 +53,11 @@ TWEET_TYPES = {"person": "PER", "location": "LOC", "corporation": "ORG", "group"
 TWEET_TYPES |= {"product": "O", "creative-work": "O"}
 CASE_COPIES = {str.lower: 0.25, str.upper: 0.04, str.capitalize: 0.04}  # shares of the sentences
 CLAUSE_COPIES = 3
-WEB_COPIES = 3  # of uner_ewt dev, the only ordinary prose here that people labelled
 
 
 def training_sentences(corpora, cache):
     """All that `en-ner` learns from. The teacher's answers are kept in the folder `cache`."""
-    return common_sentences(Path(corpora), Path(cache)) + web_sentences(Path(corpora)) * WEB_COPIES
+    return common_sentences(Path(corpora), Path(cache)) + web_sentences(Path(corpora))
 
 
 def web_sentences(corpora):
@@ -176,7 +175,7 @@ def main():
     halves = [list(chain.from_iterable(documents[first::2])) for first in (0, 1)]
     gold, predicted = [], []
     for seen, unseen in (halves, halves[::-1]):
-        tagger = tagsmith.train(common + seen * WEB_COPIES, **SETTINGS)
+        tagger = tagsmith.train(common + seen, **SETTINGS)
         gold += [sentence.tags for sentence in unseen]
         predicted += tagger.tag_many(unseen)
     print(f"F1 {100 * tagsmith.score(gold, predicted).f1:.1f} in two folds of uner_ewt dev")
