@@ -73,3 +73,9 @@ def test_a_stream_is_cut_at_a_blank_line_or_else_a_settled_sentence_end():
     assert cut(b"We row. They swim\n\nSo") == len("We row. They swim")
     assert cut(b"We row. They swim and") == len("We row.")
     assert cut(b"We row. Th") == 0
+
+
+def test_a_nul_joins_nothing_after_it():
+    """The NUL that closes the bytes looks the same, and what follows that is not the text's."""
+    [sentence] = tagsmith.tokenize("a \0\u20e3")
+    assert sentence.words[1] == "\0"

@@ -78,7 +78,7 @@ def read_cluster(data: Bytes, at: Index) -> Cluster:
     """The cluster at a byte. Its code is the plain form of a typographic mark, and U+FFFD when
     there is more to it than one character."""
     cluster: Cluster = read_character(data, at)
-    if cluster.kind <= LINE_END:
+    if cluster.kind <= LINE_END or cluster.code == 0:  # nothing may be read past the closing NUL
         return cluster
     last: cython.uint = cluster.code
     half_flag: cython.bint = is_flag_letter(last)
