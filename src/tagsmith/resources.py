@@ -21,6 +21,7 @@ from tagsmith.model.tagger import Tagger
 from tagsmith.text import tokenize
 
 _INHERITED = ("features", "templates", "inputs", "vectors", "lexicon", "gazetteer", "hidden")
+_FILES = ("templates", "vectors", "lexicon")
 _GIVEN = "(given in Python)"
 
 
@@ -31,12 +32,10 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Resources]:
     if "init" in given:
         return _going_on(given.pop("init"), given, function)
     lists = _lists(given.get("gazetteer", ()))
-    names: dict[str, Any] = {
-        name: _name(given[name]) for name in ("templates", "vectors", "lexicon") if name in given
-    }
+    names: dict[str, Any] = {name: _name(given[name]) for name in _FILES if name in given}
     named: dict[str, Any] = {**given, "gazetteer": [*lists]}
     settings = Settings(**named | names)
-    templates, vectors, lexicon = map(given.get, ("templates", "vectors", "lexicon"))
+    templates, vectors, lexicon = map(given.get, _FILES)
     if isinstance(templates, str | os.PathLike):
         templates = load_templates(templates)
     gazetteer = {name: _names(source) for name, source in lists.items()}
@@ -54,12 +53,20 @@ def _going_on(model: Tagger, given: dict[str, Any], function: Any) -> tuple[Sett
         raise InputError("an HMM has no weights to go on from; merge --counts adds to its counts")
     old = asdict(model.settings)
     for name in (*_INHERITED, "algorithm", "textbook"):
-        if given.get(name) and _name(given[name]) not in (old[name], ",".join(model.inputs)):
+        if given.get(name) and _as_setting(name, given[name]) != old[name]:
             raise InputError(f"--{name} cannot change with --init; the model keeps its own")
     kept = {name: old[name] for name in (*_INHERITED, "algorithm", "textbook")}
     function = function or model.parameters.feature_function
     settings = Settings(**{**given, **kept, "init": "an earlier model"})
     return settings, Resources(init=model.parameters, feature_function=function)
+
+
+def _as_setting(name: str, value: Any) -> object:
+    if name in _FILES:
+        return _name(value)
+    if name == "gazetteer":
+        return tuple(_lists(value))
+    return getattr(Settings(**{name: value}), name)
 
 
 def _is_path(source: object) -> bool:
@@ -76,7 +83,10 @@ def _vectors(source: Any) -> Vectors:
     if isinstance(source, Vectors):
         return source
     if isinstance(source, Mapping):
-        return Vectors.compress(list(source), np.array(list(source.values())))
+        shapes = {np.shape(vector) for vector in source.values()}
+        if len(shapes) != 1 or len(shape := shapes.pop()) != 1 or not shape[0]:
+            raise InputError("vectors must give each word a list of numbers, all of one length")
+        return Vectors.compress(list(source), np.array(list(source.values()), np.float32))
     return Vectors.compress(*read_vectors(source))
 
 

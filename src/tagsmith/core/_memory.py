@@ -38,6 +38,10 @@ class KeyTable:
         for position in range(count):
             if keys[position] == 0 or self.add(keys[position]) != position:
                 raise ValueError("keys must be distinct and not zero")
+            # Hashes spread out. Keys that were made to collide would take quadratic time.
+            place: uint64_t = self._slot(keys[position]) - self.slots
+            if (place - keys[position]) & self.mask > 1000:
+                raise ValueError("keys must be hashes")
 
     def __dealloc__(self):
         free(self.slots)

@@ -10,5 +10,6 @@ MAX_TREE_DEPTH = 1_000
 MAX_ADOPTED_CELLS = 1 << 25  # words times tags
 MAX_WORKBOOK_BYTES = 1 << 30  # unpacked
 MAX_NBEST = 10_000
+MAX_NBEST_TAGS = 1 << 27  # paths times tokens
 MAX_MODEL_BYTES = 1 << 32
 MAX_TEXT_SENTENCE_TOKENS = 10_000  # not refused: raw text with no sentence end is cut here

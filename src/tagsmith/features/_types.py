@@ -91,6 +91,8 @@ class WordTypes:
                 values[attribute] = mix(0, word.casing)
             else:
                 values[attribute] = self.spelling.key(kind, self.attributes[attribute, 1], 0)
+            if self.attributes[attribute, 1] and kind in (Attribute.WORD, Attribute.LOWER):
+                values[attribute] = _with_quotes(values[attribute], data, length)
 
         if self.ngram_size:
             word.ngram_count = self.spelling.ngram_count(self.ngram_size)
@@ -131,6 +133,17 @@ class WordTypes:
         if not 0 <= number < self.count:
             raise IndexError(number)
         return self.types[number].lexicon, self.types[number].casing
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _with_quotes(key: uint64_t, data: p_const_char, length: Py_ssize_t) -> uint64_t:
+    """Tells apart the curly quotes that `Spelling` straightens. All are E2 80 in UTF-8."""
+    for place in range(length - 2):
+        if cast(cython.uchar, data[place]) == 0xE2 and cast(cython.uchar, data[place + 1]) == 0x80:
+            key = mix(key, cast(cython.uchar, data[place + 2]))
+    return key
 
 
 def casing(lower: cython.int, title: cython.int, upper: cython.int) -> cython.int:

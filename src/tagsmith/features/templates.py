@@ -21,6 +21,8 @@ _SIZES = {  # the numbers that may follow a name; none is 0
     "ngrams": range(2, 9),
     "shape": range(9),
     "classroom": range(2),
+    "word": range(2),  # 1 keeps curly and straight quotes apart
+    "lower": range(2),
     "vector": range(2, 129, 2),
 }
 
@@ -121,7 +123,8 @@ GROUPS = {
         "suffix2[-1] suffix3[-1] suffix2[1] suffix3[1]",
     ),
     "pairs": Group(
-        "Fixed phrases behave unlike their words", "lower[-1]+lower[0] lower[0]+lower[1] lower[-1]+lower[1]"
+        "Fixed phrases behave unlike their words",
+        "lower[-1]+lower[0] lower[0]+lower[1] lower[-1]+lower[1]",
     ),
     "ngrams": Group("Names and terms share pieces anywhere in the word", "ngrams5[0]"),
     "document": Group(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tagsmith.core.errors import InputError
 from tagsmith.features._types import ROW_BITS
 from tagsmith.features.wordlists import keys_of
 
@@ -14,6 +15,7 @@ MAX_DIMENSIONS = 128
 MAX_WORDS = 1 << ROW_BITS
 _SAMPLE = 50_000  # the components come from the first words, which are the commonest
 _LEVELS = 16
+_LARGEST = 1e15  # so that squares fit a float32
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,12 @@ class Vectors:
     def __post_init__(self) -> None:
         shapes = [array.shape for array in (self.values, self.codes, self.levels, self.scales)]
         count, half = len(self.codes), len(self.scales) // 2
-        if self.keys.ndim != 1 or shapes != [self.keys.shape, (count, half), (_LEVELS,), (2 * half,)]:
+        if self.keys.ndim != 1 or shapes != [
+            self.keys.shape,
+            (count, half),
+            (_LEVELS,),
+            (2 * half,),
+        ]:
             raise ValueError("the arrays of the vectors do not fit each other")
         if not half or self.values.min() < 0 or (self.values % (1 << ROW_BITS)).max() >= count:
             raise ValueError("the vectors are empty, or have a row out of range")
@@ -45,6 +52,8 @@ class Vectors:
     @classmethod
     def compress(cls, words: Sequence[str], matrix: NDArray[np.floating[Any]]) -> "Vectors":
         """From `matrix[word, dimension]`, commonest word first. Equal vectors share a row."""
+        if not np.abs(matrix).max() < _LARGEST:
+            raise InputError(f"the numbers of a vector must be within ±{_LARGEST:g}")
         keys, ranks = np.unique(keys_of(words[:MAX_WORDS]), return_index=True)
         seen: dict[bytes, int] = {}
         first_with = np.array([seen.setdefault(row.tobytes(), at) for at, row in enumerate(matrix)])

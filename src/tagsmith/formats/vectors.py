@@ -37,7 +37,8 @@ def read_vectors(path: StrPath) -> tuple[list[str], NDArray[np.float32]]:
 def _row(line: str, size: int, name: str, number: int) -> tuple[str, NDArray[np.float32]]:
     word, *numbers = line.replace("\t", " ").rsplit(" ", size)  # a word may have spaces in it
     try:
-        vector = np.array(numbers, np.float32)
+        with np.errstate(over="ignore"):
+            vector = np.array(numbers, np.float32)
     except ValueError:
         vector = np.zeros(0, np.float32)
     surplus = " " in word and "." in (last := word.split(" ")[-1]) and last[-1:].isdigit()

@@ -8,18 +8,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core.errors import InputError
-from tagsmith.core.spans import are_span_tags
+from tagsmith.core.spans import OUTSIDE, Scheme, are_span_tags, split_tag
 from tagsmith.core.sparse import Sparse
+from tagsmith.learn.states import span_states
+from tagsmith.model.counts import HmmCounts
 from tagsmith.model.parameters import Parameters, Weights
 from tagsmith.model.states import States
+
+_MOST_SLIPS = 0.05  # of the steps into, within and out of spans
+
+
+def kept_scheme(
+    old: States, new_tags: Sequence[str], counts: HmmCounts, found: Scheme | None
+) -> Scheme | None:
+    """The old model's span scheme. A few new sentences may fit others as well, such as `found`."""
+    has_spans = are_span_tags(old.tags)
+    if has_spans != are_span_tags(new_tags) and not set(new_tags) <= set(old.tags):
+        raise InputError("the model to go on from and the corpus differ: only one has span tags")
+    fitting = [
+        scheme
+        for scheme in Scheme
+        if has_spans and _identities(span_states(old.tags, scheme)[0]) == _identities(old)
+    ]
+    if not fitting or found in fitting:
+        return found if fitting else None
+    scheme, names = fitting[0], (*counts.tags, OUTSIDE)
+    steps = [(names[a], names[b], n) for a, b, n in zip(*counts.transitions.triples(), strict=True)]
+    slips = sum(count for *pair, count in steps if not scheme.allows(*pair))
+    in_spans = sum(count for *pair, count in steps if pair != [OUTSIDE, OUTSIDE])
+    if slips > _MOST_SLIPS * in_spans or not all(split_tag(tag)[0] for tag in new_tags):
+        raise InputError(
+            f"the model to go on from writes spans in {scheme.name}, and the corpus does not; "
+            f"convert --scheme {scheme.name} rewrites it"
+        )
+    return scheme
 
 
 def carried_over(old: Parameters, blank: Weights, states: States) -> Weights:
     """`blank`, with each old weight at the place that its unit or state now has."""
     weights, before = old.weights, old.states
     assert weights is not None
-    if are_span_tags(before.tags) != are_span_tags(states.tags):
-        raise InputError("the model to go on from and the corpus differ: only one has span tags")
     hidden = len(weights.hidden_weights)
     columns = np.full(before.unit_width + hidden, -1)
     columns[: len(before.units)] = _places(_units(before), _units(states))

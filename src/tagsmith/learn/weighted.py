@@ -23,7 +23,7 @@ from tagsmith.learn.learner import Learner, blank_weights
 from tagsmith.learn.planning import Resources, plan_of
 from tagsmith.learn.schedule import schedule_of
 from tagsmith.learn.states import plain_states, span_states
-from tagsmith.learn.warm import carried_over
+from tagsmith.learn.warm import carried_over, kept_scheme
 from tagsmith.model import hmm
 from tagsmith.model.counts import HmmCounts, scheme_of
 from tagsmith.model.feeding import Feeder
@@ -72,6 +72,8 @@ class Training:
 
         counts = self._counts(old)
         scheme = None if settings.textbook else scheme_of(counts.tags, counts.transitions)
+        if old and not settings.textbook:
+            scheme = kept_scheme(old.states, examples.tags, counts, scheme)
         must_be_dense = settings.textbook or feeder.takes_dicts
         listed = len(counts.tags) > DENSE_TAGS and not scheme and not must_be_dense
         if old and old.weights:
@@ -183,8 +185,10 @@ class Training:
             if dev:
                 current = self._current()
                 epoch["dev"] = found = headline(Tagger(current), dev)
+                if found > best_score:
+                    best_epoch = number
                 if found >= best_score:
-                    best, best_score, best_epoch = current, found, number
+                    best, best_score = current, found
             history.append(epoch)
             if progress:
                 progress(number, self.schedule.epochs, epoch)

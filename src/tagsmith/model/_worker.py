@@ -224,7 +224,7 @@ class Worker:
             with cython.gil:
                 raise InputError("the allowed tags leave no sequence that the span scheme permits")
         self.trellis.trace()
-        if sentence & 0x3FF == 0x3FF or self.exhaustive:
+        if self.extractor.bounds[sentence] >> 14 != self.extractor.bounds[sentence + 1] >> 14:
             check_interrupt()
         return self.trellis.length
 
@@ -246,6 +246,8 @@ class Worker:
                 candidates = self.network.score(sums, candidates, self.scores)
             if not self.trellis.advance(candidates):
                 return 0
+            if self.exhaustive:
+                check_interrupt()
         return 1
 
     def _prior(self, token: Py_ssize_t, prior: pointer[Candidates]) -> cython.int:

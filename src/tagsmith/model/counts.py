@@ -30,7 +30,7 @@ class HmmCounts:
         values = np.concatenate([self.emissions.values, self.transitions.values])
         if not len(self.emissions.values) or not 0 < values.min() <= values.max() < 1e15:
             raise ValueError("the counts are missing or out of range")
-        if self.frequencies.shape != (len(self.words),):
+        if self.frequencies.shape != (len(self.words),) or self.frequencies.min() < 0:
             raise ValueError("each word needs a frequency")
 
     def __add__(self, other: "HmmCounts") -> "HmmCounts":

@@ -121,7 +121,7 @@ def read(file: IO[bytes], shared: Shared | None = None) -> Parameters:
     """Use it within `blaming`. What is not checked here is checked as the engine is built."""
     archive = Archive(file)
     manifest = archive.manifest
-    settings = Settings(**manifest["settings"])
+    settings = _settings(manifest["settings"])
     tags = strings(manifest["tags"])
     tables: dict[str, Any] = {
         name: read_table(archive, name) for name in _TABLES if f"{name}.keys" in archive
@@ -147,6 +147,14 @@ def read(file: IO[bytes], shared: Shared | None = None) -> Parameters:
     )
 
 
+def _settings(saved: Manifest) -> Settings:
+    settings = Settings(**saved)
+    strings(list(settings.gazetteer))
+    if not {type(settings.textbook), type(settings.lowercase)} <= {bool, int}:
+        raise ValueError("a switch is neither on nor off")
+    return settings
+
+
 def _epoch(epoch: Mapping[str, Any]) -> dict[str, float | None]:
     scores = {key: None if epoch[key] is None else float(epoch[key]) for key in ("loss", "dev")}
     return {"epoch": int(epoch["epoch"]), **scores}
@@ -161,6 +169,18 @@ def _read_counts(archive: Archive, tags: tuple[str, ...]) -> HmmCounts:
     )
     counts.check()
     return counts
+
+
+def _check_sizes(weights: Weights, vectors: Vectors | None) -> None:
+    """Kernels are compiled on the promise that no sum or product of these overflows."""
+    links = weights.links[weights.links > -1e29] if weights.pairs is None else weights.links
+    summed = [weights.rows.values, links, weights.vector_weights]
+    summed += [] if weights.pairs is None else [weights.pairs.values]
+    summed += [] if weights.peaks is None else [weights.peaks]
+    factors = [weights.hidden_weights, *([vectors.levels, vectors.scales] if vectors else [])]
+    for arrays, limit in ((summed, 1e12), (factors, 1e3)):
+        if any(float(max(-each.min(initial=0), each.max(initial=0))) > limit for each in arrays):
+            raise ValueError("a weight is out of range")
 
 
 def _read_weighted(
@@ -194,8 +214,11 @@ def _read_weighted(
     listed = weights.pairs is not None
     if counts is None if listed else len(states) > MAX_DENSE_STATES:
         raise ValueError("its counts do not fit its tags")
+    if listed and manifest["described"] and not manifest["needs_function"]:
+        raise ValueError("it lists candidates by words, yet takes no words")
     if not abs(weights.prior_weight) < 1e9 or weights.hidden_weights.shape[1] != states.unit_width:
         raise ValueError("its weights do not fit its tags")
+    _check_sizes(weights, tables.get("vectors"))
     if not all(0 <= feature < len(weights.keys) for feature in weights.names):
         raise ValueError("it names a feature that it lacks")
     levels = hmm.levels_of(settings, lexicon="lexicon" in tables) if listed else []

@@ -37,12 +37,13 @@ _RULES = {"1": "CD", "544-3333": "NN", "x123": "NN", "http://example.org": "NN",
 def levels_of(settings: Settings, *, lexicon: bool) -> list[Level]:
     """The steps by which a word's tags are guessed."""
     smoothing = 0 if settings.smoothing == "add-one" else WORD_SMOOTHING
-    words = word_levels(smoothing, lowercase=settings.lowercase)
+    literal = Level("lower1[0]" if settings.lowercase else "word1[0]", smoothing)
     if settings.unknown == "ignore":
-        return [words[0], LAST_LEVEL]
+        return [literal, LAST_LEVEL]
     if settings.unknown == "shapes":
         shapes = Level(f"classroom{int(settings.lowercase)}[0]", smoothing, up_to=1)
-        return [words[0]._replace(above=1), shapes, LAST_LEVEL]
+        return [literal._replace(above=1), shapes, LAST_LEVEL]
+    words = word_levels(smoothing, lowercase=settings.lowercase)
     return [*words, *spelling_levels(lowercase=settings.lowercase, lexicon=lexicon), LAST_LEVEL]
 
 

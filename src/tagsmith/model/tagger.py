@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from tagsmith.core._batch import label
 from tagsmith.core.batch import Batch, Given
 from tagsmith.core.errors import InputError, ModelError
-from tagsmith.core.limits import MAX_NBEST
+from tagsmith.core.limits import MAX_NBEST, MAX_NBEST_TAGS
 from tagsmith.core.output import StrPath, atomic_output
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.spans import find_spans
@@ -181,6 +181,8 @@ class Tagger:
         """The `n` best taggings with their log probabilities, best first."""
         if not 1 <= n <= MAX_NBEST:
             raise InputError(f"n must be from 1 to {MAX_NBEST:,}, not {n}")
+        if n * len(words) > MAX_NBEST_TAGS:
+            raise InputError(f"{n:,} taggings of {len(words):,} words are too many to hold")
         one, search = self._one(words, allowed, inputs), self._engine.for_sums
         while True:
             paths, behind = self._engine.run(Worker.rank, *one, search, n)
@@ -237,7 +239,7 @@ class Tagger:
         guesses = self.parameters.plan.guesses
         if self.parameters.weights is not None:
             raise ModelError(f"only an HMM scores words without context, not a {self.algorithm}")
-        skipped = sum(guess in ("word[0]", "lower[0]") for guess in guesses) if as_unknown else 0
+        skipped = sum(guess.startswith(("word", "lower")) for guess in guesses) if as_unknown else 0
         return self._engine.run(Worker.guess, list(words), skipped)
 
     def save(self, path: StrPath) -> None:
