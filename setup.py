@@ -29,7 +29,7 @@ Building tagsmith from source needs a C compiler and Python's headers. Install t
 class BuildKernels(build_ext):
     def build_extensions(self) -> None:
         if self.compiler.compiler_type != "msvc":
-            flags = ["-O3", "-g1" if CHECKED else "-g0", *VECTORISING]
+            flags = [*(["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]), *VECTORISING]
             for extension in self.extensions:
                 extension.extra_compile_args = flags
         try:
