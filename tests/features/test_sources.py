@@ -1,5 +1,6 @@
 """Each source of features, on a task that cannot be learnt without it."""
 
+import gzip
 from dataclasses import replace
 from random import Random
 
@@ -41,6 +42,12 @@ def test_a_file_of_vectors(tmp_path, algorithm, header):
     path.unlink()
     assert knows_the_unseen(reloaded(tagger))
     assert tagger.settings.vectors == "words.vec"
+
+
+def test_a_cut_download_of_vectors(tmp_path):
+    (tmp_path / "v.gz").write_bytes(gzip.compress(b"a 1 2\n")[:-9])
+    with pytest.raises(TagsmithError, match="cannot be read"):
+        tagsmith.train(SEEN, vectors=tmp_path / "v.gz")
 
 
 @pytest.mark.parametrize("text", ["", "a 1 2\nb 1\n", "a 1 nan\n", "a 1 1e99\n", "just words\n"])

@@ -155,3 +155,9 @@ def test_cells_are_cut_as_split_cuts_them(rows):
         expected = [row[column] if column < len(row) else "" for row in rows]
         assert texts_of(cut_column(lines, column, ord("\t"), False)) == expected
         assert texts_of(cut_column(padded, column, ord("\t"), False)) == expected
+
+
+def test_every_column_is_listed_whatever_its_name(file):
+    [sentence] = tagsmith.read(file("word\ta+b\t2019\tx\tx\ttag\nowl\tp\tq\tr\ts\tN\n"))
+    assert [*sentence.columns] == ["word", 1, 2, "x", 4, "tag"]
+    assert [*sentence.columns.values()] == [["owl"], ["p"], ["q"], ["r"], ["s"], ["N"]]

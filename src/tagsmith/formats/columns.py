@@ -301,7 +301,14 @@ class RowColumns(Mapping[Column, Sequence[str]]):
 
     def __iter__(self) -> Iterator[Column]:
         names = self.block.layout.names or ("",) * len(self)
-        return (name or index for index, name in enumerate(names))
+        return (name if self._finds(name, index) else index for index, name in enumerate(names))
+
+    def _finds(self, name: str, index: int) -> bool:
+        """Not where a name repeats, is a number, or reads as several joined by +."""
+        try:
+            return "+" not in name and self.block.reader.index(name) == index
+        except KeyError:
+            return False
 
     def __len__(self) -> int:
         return self.block.layout.width
