@@ -22,8 +22,8 @@ cdef class Trainer:
     cdef Posterior right_beliefs, predicted_beliefs
     cdef Difference difference
     cdef Pruning pruning, right_pruning
-    cdef float margin
-    cdef uint64_t random, dropout
+    cdef float margin, dropout
+    cdef uint64_t random
     cdef Py_ssize_t input_count, unit_count
     cdef readonly Py_ssize_t skipped
 
@@ -32,7 +32,8 @@ cdef class Trainer:
     cdef Choices choices
     cdef bint has_rival
     cdef Shortlist* lists
-    cdef unsigned char[::1] streaks, rests
+    cdef unsigned char[::1] streaks, rests, uses
+    cdef float forgetting, vector_dropout
     cdef int longest_rest
 
     # For the sentence in hand.
@@ -53,7 +54,7 @@ cdef class Trainer:
     cdef double _learn(self, Py_ssize_t first, Py_ssize_t length) except? -1 nogil
     cdef int _sweep(self, Py_ssize_t first, Py_ssize_t length) except -1 nogil
     cdef void _grant_rests(self, Py_ssize_t first, Py_ssize_t length) noexcept nogil
-    cdef bint _keeps(self) noexcept nogil
+    cdef float _draw(self) noexcept nogil
     cdef void _add_up(self, Py_ssize_t token, Py_ssize_t position) noexcept nogil
     cdef Candidates _score(self, Py_ssize_t token, const float* sums, Candidates allowed) noexcept nogil
     cdef Candidates _pick(self, Candidates scored, Candidates allowed, float margin) noexcept nogil

@@ -43,7 +43,9 @@ class Trainer:
         self.right_pruning = self.pruning
         self.margin = schedule.margin
         self.longest_rest = schedule.longest_rest
-        self.dropout = int(schedule.dropout * 2**32)
+        self.dropout = schedule.dropout
+        self.vector_dropout = schedule.vector_dropout
+        self.forgetting = schedule.forgetting
         self.random = seed
         self.input_count = len(self.network.vector_weights)
         self.list_memory = Buffer()
@@ -71,6 +73,11 @@ class Trainer:
         self.bounds, self.gold, self.rival = bounds, gold, rival
         self.choices = Choices(choices, choices.row_count, self.network.states)
         self.streaks, self.rests = np.zeros((2, len(gold)), np.uint8)
+        self.uses = np.zeros(self.listing.index.count + 1, np.uint8)  # after a 0 for vectors
+        for entry in range(self.listing.size):
+            place: Py_ssize_t = self.listing.features[entry] + 1
+            if place > 0:
+                self.uses[place] += self.uses[place] < 255
         self.network.rows.grow(self.listing.index.count)
 
     def list_candidates(self, shortlists: Shortlists, first: Py_ssize_t, end: Py_ssize_t):
@@ -179,13 +186,20 @@ class Trainer:
                 return 0
         return 1
 
-    def _keeps(self) -> cython.bint:
-        """Whether dropout spares the next feature."""
+    def _draw(self) -> cython.float:
+        """A random number from 0 up to 1."""
         self.random = self.random * cast(uint64_t, 6364136223846793005) + 1
-        return self.random >> 32 >= self.dropout
+        return cast(cython.int, self.random >> 40) * cast(cython.float, 1.0 / (1 << 24))
 
     def _add_up(self, token: Py_ssize_t, position: Py_ssize_t) -> cython.void:
-        """Sum the token's rows, and note in `active` and `inputs` what went in."""
+        """Sum the token's rows, and note in `active` and `inputs` what went in.
+
+        Besides dropout, all features rarer than a random count are left out together, with
+        probability `forgetting / (forgetting + uses)`. That is how an unknown word looks.
+        """
+        chance = self._draw()
+        rare = cast(cython.int, min(self.forgetting * chance / (1 - chance), 254))
+        uses = address(self.uses[0])
         features = self.listing.features
         start: Py_ssize_t = self.active_bounds[position]
         size: Py_ssize_t = start
@@ -193,7 +207,7 @@ class Trainer:
             self.active[size] = features[entry]
             if self.values:
                 self.values[size] = self.listing.values[entry]
-            size += self._keeps() & (features[entry] >= 0)
+            size += (self._draw() >= self.dropout) & (uses[max(features[entry] + 1, 0)] > rare)
         self.active_bounds[position + 1] = size
         sums = self.sums + position * self.network.width
         values: p_float = self.values + start if self.values else NULL
@@ -202,7 +216,7 @@ class Trainer:
             inputs = self.inputs + position * self.input_count
             for entry in range(self.listing.bounds[token], self.listing.bounds[token + 1]):
                 code: cython.int = ~features[entry]
-                if code >= 0 and self._keeps():
+                if code >= 0 and self._draw() >= self.vector_dropout:
                     term = self.listing.extractor.terms + (code & ((1 << TERM_BITS) - 1))
                     value: cython.float = self.listing.values[entry] if self.values else 1
                     self.network.read_vector(

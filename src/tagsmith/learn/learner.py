@@ -59,9 +59,10 @@ class Learner:
     ) -> None:
         self._plan, self._listing, self._start, self._schedule = plan, listing, start, schedule
         self._kept = 1 - schedule.dropout
+        self._vectors_kept = np.float32(1 - schedule.vector_dropout)
         rows = start.rows._replace(values=start.rows.values.astype(np.float32) / self._kept)
         self._hidden_weights = start.hidden_weights.copy()
-        matrices = (start.vector_weights / np.float32(self._kept), self._hidden_weights)
+        matrices = (start.vector_weights / self._vectors_kept, self._hidden_weights)
         self._rows = Rows(matrices[0].shape[1], rows, learning=True)
         self._network = Network(
             self._rows, plan.vectors, *matrices, states.parts, start.prior_weight
@@ -86,7 +87,7 @@ class Learner:
             self._start,
             keys=keys[used],
             rows=Sparse(np.append(rows.bounds[used], len(values)), rows.columns.copy(), values),
-            vector_weights=vector_weights * np.float32(self._kept),
+            vector_weights=vector_weights * self._vectors_kept,
             hidden_weights=self._hidden_weights.copy(),
             links=links,
             pairs=pairs and pairs._replace(values=pair_scores),

@@ -24,6 +24,8 @@ class Schedule:
     damping: float = 1.0
     margin: float = 4.0
     dropout: float = 0.15
+    vector_dropout: float = 0.15
+    forgetting: float = 0.0
     hidden: int = 0
     vector_rate: float = 10.0
     hidden_rate: float = 0.03
@@ -60,6 +62,7 @@ TEXTBOOK = replace(
     textbook=True,
     epochs=10,
     longest_rest=0,
+    forgetting=0,
     margin=0,
     dropout=0,
     slack=UNLIMITED,
@@ -78,8 +81,10 @@ def schedule_of(
     if not settings.textbook:
         epochs = 10 if spans or plan.vectors else 6
         schedule = replace(schedule, epochs=max(epochs, min(_ENOUGH_STEPS // tokens, 30)))
-    if schedule.is_crf and (plan.vectors or listed):
-        schedule = replace(schedule, hidden=64)
+    if schedule.is_crf and spans:
+        schedule = replace(schedule, slack=8, rate=0.1, damping=0.01, margin=2, dropout=0.3, forgetting=1)
+    if schedule.is_crf and listed:
+        schedule = replace(schedule, rate=0.2, margin=2, damping=0.3)
     if listed:
         schedule = replace(schedule, beam=8)
     chosen = {
