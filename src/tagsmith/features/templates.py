@@ -127,6 +127,10 @@ GROUPS = {
         "lower[-1]+lower[0] lower[0]+lower[1] lower[-1]+lower[1]",
     ),
     "ngrams": Group("Names and terms share pieces anywhere in the word", "ngrams5[0]"),
+    "edges": Group(
+        "A name starts and ends where the look of the words changes",
+        "shape[-1]+shape[0] shape[0]+shape[1] lower[-1]+shape[0] shape[0]+lower[1]",
+    ),
     "document": Group(
         "A name is clearer at its other mentions, and headlines hide capitals",
         "context[0]+case[0] mention.lower[-1] mention.lower[1] mention.shape[-1] mention.shape[1] "
@@ -143,7 +147,9 @@ GROUPS = {
     ),
     "lexicon": Group(
         "A dictionary knows the tags of words that training lacks",
-        "lexicon[0] lexicon[0]+case[0] lexicon[-1] lexicon[1]",
+        "lexicon[-2] lexicon[-1] lexicon[0] lexicon[1] lexicon[2] lexicon[0]+case[0] "
+        "lexicon[0]+suffix2[0] lexicon[0]+lexicon[1] lower[0]+lexicon[1] lower[-1]+lexicon[0] "
+        "lexicon[0]+lower[1] lexicon[-1]+lower[0]",
         "lexicon",
     ),
     "gazetteer": Group(

@@ -112,13 +112,16 @@ class Optimizer:
         width: Py_ssize_t,
         rate: cython.float,
     ) -> cython.void:
-        """Add the outer product. AdaGrad keeps one memory for a column, since inputs are alike."""
+        """Add the outer product. AdaGrad keeps one memory for all of a column's weights."""
         scaled = address(self.scaled[0])
         for column in range(width):
             scaled[column] = rate * amounts[column]
         if self.adaptive:
+            square: cython.float = 0
+            for place in range(count):
+                square += inputs[place] * inputs[place]
             for column in range(width):
-                memory[column] += amounts[column] * amounts[column]
+                memory[column] += square * amounts[column] * amounts[column]
                 scaled[column] /= sqrtf(memory[column] + 1)
             for column in range(self.network.units, width):
                 scaled[column] *= self.inner_rate

@@ -78,4 +78,4 @@ def _default_groups(preview: Sequence[Sentence]) -> list[str]:
     if not are_span_tags(tags):
         return [*_USUAL]
     has_documents = any(sentence.document is not None for sentence in preview)
-    return [*_USUAL, "ngrams", *(["document"] if has_documents else [])]
+    return [*_USUAL, "ngrams", "edges", *(["document"] if has_documents else [])]

@@ -27,8 +27,8 @@ class Schedule:
     vector_dropout: float = 0.15
     forgetting: float = 0.0
     hidden: int = 0
-    vector_rate: float = 10.0
-    hidden_rate: float = 0.03
+    vector_rate: float = 50.0
+    hidden_rate: float = 1.0
     inner_rate: float = 0.3
     hidden_start: float = 0.15
     link_rate: float = 0.3
@@ -82,7 +82,7 @@ def schedule_of(
         epochs = 10 if spans or plan.vectors else 6
         schedule = replace(schedule, epochs=max(epochs, min(_ENOUGH_STEPS // tokens, 30)))
     if schedule.is_crf and spans:
-        schedule = replace(schedule, slack=8, rate=0.1, damping=0.01, margin=2, dropout=0.3, forgetting=1)
+        schedule = replace(schedule, slack=8, rate=0.1, damping=0.01, margin=2, dropout=0.25, forgetting=1)
     if schedule.is_crf and listed:
         schedule = replace(schedule, rate=0.2, margin=2, damping=0.3)
     if listed:
