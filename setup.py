@@ -28,7 +28,9 @@ Building tagsmith from source needs a C compiler and Python's headers. Install t
 
 class BuildKernels(build_ext):
     def build_extensions(self) -> None:
-        if self.compiler.compiler_type != "msvc":
+        is_msvc = self.compiler.compiler_type == "msvc"
+        self.compiler.define_macro("prefetch", "__noop" if is_msvc else "__builtin_prefetch")
+        if not is_msvc:
             flags = [*(["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]), *VECTORISING]
             for extension in self.extensions:
                 extension.extra_compile_args = flags

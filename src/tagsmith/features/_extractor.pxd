@@ -70,6 +70,7 @@ cdef class Extractor:
     cdef int open(self, Py_ssize_t window) except -1 nogil
     cdef int _number(self, Text text, int* numbers) except -1 nogil
     cdef int subject(self, Atom atom, Py_ssize_t sentence, Py_ssize_t token) noexcept nogil
+    cdef int* _subjects(self, int source) noexcept nogil
     cdef Py_ssize_t mentions(self, Py_ssize_t token, Mention* found) noexcept nogil
     cdef void token_keys(
         self, const Template* template, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count,

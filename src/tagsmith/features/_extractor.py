@@ -167,11 +167,14 @@ class Extractor:
         place = token + atom.offset
         if not self.bounds[sentence] <= self.origin + place < self.bounds[sentence + 1]:
             return 0
-        if atom.source == Source.CONTEXT:
-            return self.document.marks[place]
-        if atom.source == Source.GAZETTEER:
-            return self.name_marks[place]
-        return self.numbers[max(atom.source, 0) * self.size + place]
+        return self._subjects(atom.source)[place]
+
+    def _subjects(self, source: cython.int) -> p_int:
+        if source == Source.CONTEXT:
+            return self.document.marks
+        if source == Source.GAZETTEER:
+            return self.name_marks
+        return self.numbers + max(source, 0) * self.size
 
     def mentions(self, token: Py_ssize_t, found: pointer[Mention]) -> Py_ssize_t:
         count = self.document.other_mentions(token, found)
@@ -190,18 +193,23 @@ class Extractor:
         """The template's key, or 0, at each of `count` tokens. Not for n-grams or mentions."""
         values = self.types.values
         width = self.types.width
+        seed = template.seed
+        start: Py_ssize_t = self.bounds[sentence] - self.origin
+        end: Py_ssize_t = self.bounds[sentence + 1] - self.origin
         for token in range(count):
             keys[token] = 1
         for rank in range(template.size):
             atom = template.atoms[rank]
+            subjects = self._subjects(atom.source)
             for token in range(count):
-                subject = self.subject(atom, sentence, first + token)
+                place: Py_ssize_t = first + token + atom.offset
+                subject: Py_ssize_t = subjects[place] if start <= place < end else 0
                 value: uint64_t = subject + 1
                 if atom.source >= Source.TOKEN:
                     value = values[subject * width + atom.attribute]
                 keys[token] = combine(keys[token], value)
         for token in range(count):
-            keys[token] = mix(template.seed, keys[token]) if keys[token] else 0
+            keys[token] = mix(seed, keys[token]) * (keys[token] != 0)
 
     def type_keys(
         self, template: pointer[cython.const[Template]], number: cython.int, keys: pointer[uint64_t]

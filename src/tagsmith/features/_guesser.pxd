@@ -13,7 +13,7 @@ cdef class Guesser:
     cdef const int[::1] columns
     cdef const float[::1] weights, backoffs, log_shares, bias
     cdef Py_ssize_t states, longest
-    cdef float ratio
+    cdef float ratio, penalty
 
 
 cdef struct Shortlist:

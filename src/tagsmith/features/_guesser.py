@@ -21,7 +21,7 @@ _LEAST_REST = declare(cython.float, 1e-4)
 
 
 class Guesser:
-    def __init__(self, keys, rows, backoffs, log_shares, bias, longest, ratio):
+    def __init__(self, keys, rows, backoffs, log_shares, bias, longest, ratio, penalty):
         self.states = len(bias)
         rows.check(len(keys), self.states)
         self.index = KeyTable(keys)
@@ -33,6 +33,7 @@ class Guesser:
         self.bias = bias.astype(np.float32)
         self.longest = longest
         self.ratio = ratio
+        self.penalty = penalty
 
 
 class Shortlists:
@@ -146,7 +147,8 @@ class Shortlists:
         for place in range(shortlist.first, shortlist.first + shortlist.count):
             if self.states[place] == state:
                 return self.scores[place]
-        return shortlist.log_rest + self.guesser.log_shares[state] + self.guesser.bias[state]
+        share: cython.float = shortlist.log_rest + self.guesser.log_shares[state]
+        return share + self.guesser.bias[state] - self.guesser.penalty
 
     def distributions(self, numbers: cython.const[cython.int][::1], start: Py_ssize_t):
         result = np.zeros((len(numbers), self.guesser.states))

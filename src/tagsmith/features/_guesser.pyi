@@ -14,11 +14,13 @@ class Guesser:
         bias: NDArray[np.float64],
         longest: int,
         ratio: float,
+        penalty: float,
     ) -> None:
         """A state scores `log P(state | word) + bias[state]`.
 
         A list holds the `longest` likeliest states that reach `ratio` of the first one's
         probability. With 0 there are no lists, and every state has its score.
+        A state off the list loses `penalty` besides.
         """
 
 class Shortlists:

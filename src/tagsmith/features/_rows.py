@@ -7,7 +7,7 @@ from cython import Py_ssize_t, address, cast, declare, p_const_float, p_float, p
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tagsmith.core._memory import Buffer
-from cython.cimports.tagsmith.features._rows import DENSE, GROUP, Cell, Row
+from cython.cimports.tagsmith.features._rows import DENSE, GROUP, Cell, Row, prefetch
 
 from tagsmith.core.sparse import Sparse
 
@@ -70,6 +70,38 @@ class Rows:
         row[0] = Row(self.dense_count, 0, DENSE)
         self.dense_count += 1
         return 0
+
+    def warm(self, features: cython.p_const_int, count: Py_ssize_t) -> cython.void:
+        """Have these rows fetched from memory while other work goes on."""
+        for place in range(count):
+            row: Row = self.rows[features[place]]
+            line: Py_ssize_t = 64 * (row.capacity == DENSE)
+            dense = cast(Py_ssize_t, self.block + row.start * self.pitch)
+            sparse = cast(Py_ssize_t, self.cells + row.start)
+            start = cast(cython.p_char, sparse + (dense - sparse) * (row.capacity == DENSE))
+            for rank in range(4):
+                prefetch(start + rank * line)
+
+    def add_each(
+        self,
+        features: cython.p_const_int,
+        targets: cython.p_const_int,
+        count: Py_ssize_t,
+        sums: p_float,
+    ) -> cython.void:
+        """Add each feature's row to `sums[target, column]`."""
+        width = self.width
+        for place in range(count):
+            row: Row = self.rows[features[place]]
+            target = sums + targets[place] * width
+            if row.capacity == DENSE:
+                dense = self.block + row.start * self.pitch
+                for column in range(width // 8 * 8):
+                    target[column] += dense[column]
+            else:
+                cells = self.cells + row.start
+                for cell in range(row.size):
+                    target[cells[cell].column] += cells[cell].weight
 
     def add_up(
         self, features: cython.p_const_int, values: p_const_float, count: Py_ssize_t, sums: p_float

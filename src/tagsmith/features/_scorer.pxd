@@ -21,9 +21,10 @@ cdef class Scorer:
     cdef Extractor extractor
     cdef Network network
     cdef KeyTable index
+    cdef const unsigned char[::1] sieve
     cdef Slot* slots
     cdef const int[::1] slot_of, vector_slot_of, unfolded
-    cdef Py_ssize_t slot_count, token_slots, width, folded, type_size
+    cdef Py_ssize_t slot_count, token_slots, width, folded, type_size, vector_size
     cdef float step
     cdef short* folds
     cdef short* nothing
@@ -31,10 +32,12 @@ cdef class Scorer:
     cdef float* inputs
     cdef uint64_t* keys
     cdef int* features
+    cdef int* targets
     cdef Buffer slot_memory, fold_memory, sum_memory, key_memory, feature_memory
 
     cdef int fold_new_types(self) except -1 nogil
-    cdef void _fold(self, int number, Py_ssize_t slot) noexcept nogil
+    cdef Py_ssize_t _look_up(self, Py_ssize_t count) noexcept nogil
+    cdef void _fold(self, int number) noexcept nogil
     cdef void add_up(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) noexcept nogil
     cdef void _add_folds(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) noexcept nogil
     cdef void _add_mentions(self, Py_ssize_t token, float* sums) noexcept nogil

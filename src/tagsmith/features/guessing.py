@@ -30,6 +30,7 @@ class Cut(NamedTuple):
 
     longest: int = 0
     ratio: float = 0.0
+    penalty: float = 0.0  # for a tag off the list
 
 
 def word_levels(smoothing: float, *, lowercase: bool) -> list[Level]:

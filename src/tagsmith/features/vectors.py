@@ -61,17 +61,14 @@ class Vectors:
         rarity = (4 * np.log2(ranks + 10)).astype(np.int32)
         points = matrix[kept].astype(np.float32)
         points /= np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
-        # Weighted by Zipf's law, so that it is running text in which they are centred and spread.
-        shares = 1 / (kept[:_SAMPLE, None] + 30.0)
-        shares /= shares.sum()
-        points -= (shares * points[:_SAMPLE]).sum(axis=0)
-        sample = points[:_SAMPLE] * shares**0.25
+        points -= points[:_SAMPLE].mean(axis=0)
+        sample = points[:_SAMPLE].astype(np.float64)
         axes = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :MAX_DIMENSIONS]
         points = points @ np.pad(axes, [(0, 0), (0, axes.shape[1] % 2)]).astype(np.float32)
-        spreads = np.sqrt((points[:_SAMPLE] ** 2).mean(axis=0))
+        spreads = points[:_SAMPLE].std(axis=0)
         spreads[spreads < 1e-4 * spreads.max()] = 0
         points /= np.where(spreads > 0, spreads, np.inf)
-        levels = _fit_levels(points[:_SAMPLE:20].ravel())
+        levels = _fit_levels(points[:2000].ravel())
         codes = np.searchsorted((levels[1:] + levels[:-1]) / 2, points).astype(np.uint8)
         # Half whitened, to a length of one: weak components count, but less than strong ones.
         scales = np.sqrt(spreads / max(spreads.sum(), 1e-12))

@@ -55,7 +55,8 @@ cdef class Trainer:
     cdef int _sweep(self, Py_ssize_t first, Py_ssize_t length) except -1 nogil
     cdef void _grant_rests(self, Py_ssize_t first, Py_ssize_t length) noexcept nogil
     cdef float _draw(self) noexcept nogil
-    cdef void _add_up(self, Py_ssize_t token, Py_ssize_t position) noexcept nogil
+    cdef void _choose(self, Py_ssize_t token, Py_ssize_t position) noexcept nogil
+    cdef float* _add_up(self, Py_ssize_t position) noexcept nogil
     cdef Candidates _score(self, Py_ssize_t token, const float* sums, Candidates allowed) noexcept nogil
     cdef Candidates _pick(self, Candidates scored, Candidates allowed, float margin) noexcept nogil
     cdef int _update(self, Py_ssize_t token, Py_ssize_t position) except -1 nogil

@@ -17,6 +17,7 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.features._guesser import Shortlist, Shortlists
 from cython.cimports.tagsmith.features._listing import TERM_BITS
+from cython.cimports.tagsmith.features._rows import prefetch
 from cython.cimports.tagsmith.lattice._posterior import Posterior
 from cython.cimports.tagsmith.lattice._trellis import Candidates, Pruning, Trellis
 from cython.cimports.tagsmith.learn._difference import Difference
@@ -168,8 +169,11 @@ class Trainer:
         for position in range(length):
             self.active_bounds[position + 1] = self.active_bounds[position]
             if not self.rests[first + position]:
-                self._add_up(first + position, position)
+                self._choose(first + position, position)
         for position in range(length):
+            fetched = self.active_bounds[position + 1]
+            ahead = self.active_bounds[min(position + 2, length)] - fetched
+            self.network.rows.warm(self.active + fetched, ahead)
             token: Py_ssize_t = first + position
             allowed = self.choices.row(self.gold[token])
             if self.rests[token]:
@@ -177,7 +181,7 @@ class Trainer:
                 if not (self.right.advance(allowed) and self.predicted.advance(allowed)):
                     return 0
                 continue
-            scored = self._score(token, self.sums + position * self.network.width, allowed)
+            scored = self._score(token, self._add_up(position), allowed)
             if not self.right.advance(self._pick(scored, allowed, self.margin)):
                 return 0
             if self.has_rival:
@@ -191,8 +195,8 @@ class Trainer:
         self.random = self.random * cast(uint64_t, 6364136223846793005) + 1
         return cast(cython.int, self.random >> 40) * cast(cython.float, 1.0 / (1 << 24))
 
-    def _add_up(self, token: Py_ssize_t, position: Py_ssize_t) -> cython.void:
-        """Sum the token's rows, and note in `active` and `inputs` what went in.
+    def _choose(self, token: Py_ssize_t, position: Py_ssize_t) -> cython.void:
+        """Note in `active` and `inputs` the token's features that dropout spares.
 
         Besides dropout, all features rarer than a random count are left out together, with
         probability `forgetting / (forgetting + uses)`. That is how an unknown word looks.
@@ -209,9 +213,8 @@ class Trainer:
                 self.values[size] = self.listing.values[entry]
             size += (self._draw() >= self.dropout) & (uses[max(features[entry] + 1, 0)] > rare)
         self.active_bounds[position + 1] = size
-        sums = self.sums + position * self.network.width
-        values: p_float = self.values + start if self.values else NULL
-        self.network.rows.add_up(self.active + start, values, size - start, sums)
+        for entry in range(start, size):
+            prefetch(self.network.rows.rows + self.active[entry])
         if self.input_count:
             inputs = self.inputs + position * self.input_count
             for entry in range(self.listing.bounds[token], self.listing.bounds[token + 1]):
@@ -222,8 +225,18 @@ class Trainer:
                     self.network.read_vector(
                         code >> TERM_BITS, term.size, value, inputs + term.first
                     )
+
+    def _add_up(self, position: Py_ssize_t) -> p_float:
+        sums = self.sums + position * self.network.width
+        start: Py_ssize_t = self.active_bounds[position]
+        count: Py_ssize_t = self.active_bounds[position + 1] - start
+        values: p_float = self.values + start if self.values else NULL
+        self.network.rows.add_up(self.active + start, values, count, sums)
+        if self.input_count:
+            inputs = self.inputs + position * self.input_count
             self.network.project(inputs, 0, self.input_count, sums)
         self.network.activate(sums)
+        return sums
 
     def _score(self, token: Py_ssize_t, sums: p_const_float, allowed: Candidates) -> Candidates:
         """Fill `scores`. A candidate list gains the right states that it lacks."""
@@ -280,6 +293,7 @@ class Trainer:
         if self.shortlists is not None:
             weight = address(self.network.prior_weight)
             self.optimizer.step(weight, address(self.optimizer.prior_memory), prior_amount)
+            weight[0] = max(weight[0], 0.01)  # it also keeps the tags off the list behind
 
         square: cython.float = 0
         if self.network.hidden:

@@ -39,7 +39,7 @@ class Schedule:
     longest_rest: int = 3
     least: float = 0.05
     least_new: float = 0.2
-    least_kept: float = 0.02
+    least_kept: float = 0.25
     sharpness: float = 0.8
 
 
@@ -82,9 +82,18 @@ def schedule_of(
         epochs = 10 if spans or plan.vectors else 6
         schedule = replace(schedule, epochs=max(epochs, min(_ENOUGH_STEPS // tokens, 30)))
     if schedule.is_crf and spans:
-        schedule = replace(schedule, slack=8, rate=0.1, damping=0.01, margin=2, dropout=0.25, forgetting=1)
+        schedule = replace(
+            schedule,
+            slack=8,
+            rate=0.1,
+            damping=0.01,
+            margin=2,
+            dropout=0.25,
+            forgetting=1,
+            least_kept=0.06,
+        )
     if schedule.is_crf and listed:
-        schedule = replace(schedule, rate=0.2, margin=2, damping=0.3)
+        schedule = replace(schedule, rate=0.2, margin=2, damping=0.3, least_kept=0.1)
     if listed:
         schedule = replace(schedule, beam=8)
     chosen = {

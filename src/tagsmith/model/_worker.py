@@ -20,7 +20,7 @@ from tagsmith.core.sparse import Sparse
 
 _UNLIMITED = declare(cython.float, 1e9)
 _FORCED = declare(cython.float, -200)  # an allowed tag that the model holds impossible
-_CACHE_BYTES = 40 << 20
+_CACHE_BYTES = 48 << 20
 
 
 class Choices:
@@ -267,7 +267,7 @@ class Worker:
             shortlist = self.shortlists.find(number)[0]
             for place in range(prior.count):
                 score = self.shortlists.score_of(shortlist, prior.states[place])
-                self.priors[place] = max(score, _FORCED)
+                self.priors[place] = score if score > -1e20 else _FORCED
             prior.scores = self.priors
             if prior.count == 0:
                 prior[0] = self.shortlists.view(shortlist)

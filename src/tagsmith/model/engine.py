@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from tagsmith.core._memory import KeyTable
 from tagsmith.core.sparse import Sparse
 from tagsmith.features._guesser import Guesser
 from tagsmith.features._network import Network
 from tagsmith.features._rows import Rows
+from tagsmith.features._scorer import index_of
 from tagsmith.features._spelling import Attribute
 from tagsmith.features._types import WordTable
 from tagsmith.features.guessing import Cut, tag_shares
@@ -23,6 +23,7 @@ from tagsmith.model.parameters import Parameters, Weights
 from tagsmith.model.states import DENSE_TAGS, States
 
 UNLIMITED = 1e9
+_OFF_LIST = 30  # in log probability
 _MOST_BOUNDED = 300  # states; exact pruning takes cubic time to set up
 
 Result = TypeVar("Result")
@@ -90,7 +91,7 @@ class Engine:
         self.guesser = hmm.guesser_of(parameters, self.bias, cut)
 
     def _set_up_weights(self, parameters: Parameters, weights: Weights) -> None:
-        self.index = KeyTable(weights.keys)
+        self.index = index_of(weights.keys)
         self.peaks = weights.peaks
         self.network = Network(
             Rows(weights.vector_weights.shape[1], weights.rows),
@@ -104,7 +105,10 @@ class Engine:
             parameters.states, weights.links, weights.pairs, weights.sharpness
         )
         if weights.pairs is not None:
-            self.guesser = hmm.guesser_of(parameters, self.bias, hmm.WEIGHTS_CUT)
+            # Training never saw the tags off a word's list lose, so their scores run too high.
+            penalty = _OFF_LIST / weights.sharpness / max(weights.prior_weight, 1e-3)
+            cut = hmm.WEIGHTS_CUT._replace(penalty=penalty)
+            self.guesser = hmm.guesser_of(parameters, self.bias, cut)
 
     def search(self, decoding: Decoding) -> Search:
         """How to look for the best path."""

@@ -95,7 +95,7 @@ def _rows(
     features, vectors = namer.listing.token(token)
     rows: list[tuple[str, NDArray[np.floating]]] = []
     for feature, value in features:
-        if (number := engine.index.number(keys[feature])) >= 0:
+        if (number := engine.index[0].number(keys[feature])) >= 0:
             row = weights.rows.take(np.array([number])).to_dense(engine.network.width)[0]
             rows.append((namer.name(feature, int(keys[feature])), value * row))
     for term, vector, value in vectors:
@@ -117,7 +117,9 @@ def _leads(
         parts[rival], minlength=width
     )
     awake = np.zeros(len(weights.hidden_weights)) + sum(row[width:] for _, row in rows) > 0
-    by_column: NDArray[np.float64] = np.concatenate([direction, awake * (weights.hidden_weights @ direction)])
+    by_column: NDArray[np.float64] = np.concatenate(
+        [direction, awake * (weights.hidden_weights @ direction)]
+    )
     leads: Counter[str] = Counter()
     for name, row in rows:
         leads[name] += row @ by_column
