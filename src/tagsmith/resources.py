@@ -35,11 +35,18 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Resources]:
     names: dict[str, Any] = {name: _name(given[name]) for name in _FILES if name in given}
     named: dict[str, Any] = {**given, "gazetteer": [*lists]}
     settings = Settings(**named | names)
+    try:
+        return settings, _read(given, lists, function)
+    except OSError as error:
+        raise InputError(str(error.strerror), error.filename) from None
+
+
+def _read(given: Mapping[str, Any], lists: Mapping[str, Any], function: Any) -> Resources:
     templates, vectors, lexicon = map(given.get, _FILES)
     if isinstance(templates, str | os.PathLike):
         templates = load_templates(templates)
     gazetteer = {name: _names(source) for name, source in lists.items()}
-    return settings, Resources(
+    return Resources(
         [parse(text).text for text in templates or ()],
         None if vectors is None else _vectors(vectors),
         None if lexicon is None else _lexicon(lexicon),

@@ -44,6 +44,12 @@ def test_a_file_of_vectors(tmp_path, algorithm, header):
     assert tagger.settings.vectors == "words.vec"
 
 
+@pytest.mark.parametrize("option", ["vectors", "lexicon", "gazetteer", "templates"])
+def test_a_missing_file(tmp_path, option):
+    with pytest.raises(TagsmithError, match="absent"):
+        tagsmith.train(SEEN, **{option: tmp_path / "absent"})
+
+
 def test_a_cut_download_of_vectors(tmp_path):
     (tmp_path / "v.gz").write_bytes(gzip.compress(b"a 1 2\n")[:-9])
     with pytest.raises(TagsmithError, match="cannot be read"):
@@ -157,6 +163,7 @@ def introduced(name, document):
 def test_other_mentions_in_a_document():
     sentences = [each for name in NAMES for each in introduced(name, name)]
     tagger = reloaded(tagsmith.train(sentences[:120], features="window,document"))
+    tagger.tag([f"W{number}" for number in range(20_000)])  # its tables grow, and then shrink
     unseen = [Sentence(["ok"]), *sentences[120:] * 40]  # so that a document straddles two batches
     assert tagger.tag_many(unseen)[1:] == [each.tags for each in unseen[1:]]
     assert len({tags[1] for tags in tagger.tag_many(each.words for each in sentences[121::2])}) == 1

@@ -37,6 +37,7 @@ def test_unseen_words_get_whole_tags(tagger):
     sentences = list(inflected(60, 1))
     assert accuracy(tagger, sentences, decoder="exhaustive") > 0.9
     assert accuracy(tagger, sentences) > 0.9
+    assert accuracy(tagger, sentences, beam=10**30) > 0.9
     assert Tagger.from_bytes(tagger.to_bytes()).tag_many(sentences) == tagger.tag_many(sentences)
 
 

@@ -107,6 +107,9 @@ class KeyTable:
         return self.count - 1
 
     def clear(self) -> cython.void:
+        # Or one huge document would slow down the clearing after every small one.
+        while self.mask > 0x3FFF and self.mask > 16 * cast(uint64_t, self.count):
+            self.mask >>= 1
         memset(self.slots, 0, (self.mask + 1) * sizeof(Slot))
         self.count = 0
 

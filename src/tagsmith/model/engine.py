@@ -121,8 +121,8 @@ class Engine:
         if self.transitions.dense:
             return Search(25 * unit, UNLIMITED, beam)
         slack, reach, usual_beam, _ = LISTED_BEST
-        widening = unit * max(decoding.width / usual_beam, 1) ** 0.5
-        return Search(slack * widening, reach * widening, decoding.width or usual_beam)
+        widening = unit * max(min(decoding.width, UNLIMITED) / usual_beam, 1) ** 0.5
+        return Search(slack * widening, reach * widening, beam if decoding.width else usual_beam)
 
     def _search_for_sums(self) -> Search:
         """How to find all the paths that matter to a probability."""

@@ -122,5 +122,5 @@ def _leads(
     )
     leads: Counter[str] = Counter()
     for name, row in rows:
-        leads[name] += row @ by_column
+        leads.update({name: row @ by_column})
     return leads
