@@ -1,8 +1,8 @@
 """What is particular to English: the Penn tag set, a lexicon and the bundled files."""
 
 from tagsmith.english.lexicons import Lexicon, load_lexicon
-from tagsmith.english.penn import RULE_TAGS, PennTag, rule_tag
+from tagsmith.english.penn import PennTag, rule_tag
 
-__all__ = ["RULE_TAGS", "PennTag", "lexicon", "load_lexicon", "rule_tag"]
+__all__ = ["PennTag", "lexicon", "load_lexicon", "rule_tag"]
 
 lexicon = Lexicon()

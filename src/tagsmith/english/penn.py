@@ -1,10 +1,8 @@
 """The Penn Treebank's tags, and the ones that a token's spelling alone decides."""
 
-from collections.abc import Mapping
 from enum import StrEnum
-from types import MappingProxyType
 
-from tagsmith.text.surface import Surface, surface_class
+from tagsmith.text.surface import RULE_TAGS, surface_class
 
 
 class PennTag(StrEnum):
@@ -111,17 +109,8 @@ _LABELS = {
     label: tag for tag in PennTag for label in (tag.name, tag.value, *_ALIASES.get(tag, "").split())
 }
 
-RULE_TAGS: Mapping[Surface, PennTag] = MappingProxyType(
-    {
-        Surface.NUMBER: PennTag.CD,
-        Surface.PHONE: PennTag.NN,
-        Surface.EXTENSION: PennTag.NN,
-        Surface.URL: PennTag.NN,
-        Surface.EMAIL: PennTag.NN,
-    }
-)
-
 
 def rule_tag(token: str) -> PennTag | None:
     """CD for a number; NN for a phone number, extension, URL or e-mail address; else None."""
-    return RULE_TAGS.get(surface_class(token))
+    tag = RULE_TAGS.get(surface_class(token))
+    return None if tag is None else PennTag(tag)

@@ -25,13 +25,14 @@ from tagsmith.model.counts import HmmCounts, scheme_of
 from tagsmith.model.parameters import Parameters
 from tagsmith.model.settings import Settings
 from tagsmith.model.states import DENSE_TAGS, MAX_DENSE_STATES, States, pieces_of
+from tagsmith.text.surface import RULE_TAGS, surface_class
 
 HMM_CUT = Cut(longest=24, ratio=1e-3)
 WEIGHTS_CUT = Cut(longest=64, ratio=1e-4)
 WORD_SMOOTHING = 0.4
 _TRANSITION_SMOOTHING = 3.0
-# An example of each class that `rule_tag` knows, with its tag.
-_RULES = {"1": "CD", "544-3333": "NN", "x123": "NN", "http://example.org": "NN", "a@b.org": "NN"}
+# One token of each surface class, from which to work out the class's key.
+_EXAMPLES = ("1", "544-3333", "x123", "http://example.org", "a@b.org")
 
 
 def levels_of(settings: Settings, *, lexicon: bool) -> list[Level]:
@@ -76,11 +77,12 @@ def guesser_of(parameters: Parameters, bias: NDArray[np.float64], cut: Cut) -> G
     counts, plan = parameters.counts, parameters.plan
     assert counts is not None
     levels = levels_of(parameters.settings, lexicon=plan.lexicon is not None)
-    keys, examples = np.split(guess_keys(plan, [*counts.words, *_RULES]), [len(counts.words)])
+    keys, examples = np.split(guess_keys(plan, [*counts.words, *_EXAMPLES]), [len(counts.words)])
     rules = {}
     if parameters.weights is None and "surface[0]" in plan.guesses:
         surfaces = examples[:, plan.guesses.index("surface[0]")].tolist()
-        pairs = zip(surfaces, _RULES.values(), strict=True)
+        tags = [RULE_TAGS[surface_class(example)] for example in _EXAMPLES]
+        pairs = zip(surfaces, tags, strict=True)
         rules = {key: counts.tags.index(tag) for key, tag in pairs if tag in counts.tags}
     return build_guesser(levels, keys, counts.emissions, bias, cut, rules)
 

@@ -16,6 +16,16 @@ class Surface(IntEnum):
     EMAIL = 5
 
 
+RULE_TAGS = {
+    Surface.NUMBER: "CD",
+    Surface.PHONE: "NN",
+    Surface.EXTENSION: "NN",
+    Surface.URL: "NN",
+    Surface.EMAIL: "NN",
+}
+"""The Penn tag of each class, for when training data says nothing of it."""
+
+
 def surface_class(token: str) -> Surface:
     """The class of a whole token, in any letter case; `Surface.NONE` for an ordinary word."""
     return Surface(classify_token(token))
