@@ -83,6 +83,11 @@ def test_a_sentence_of_a_million_tokens(tagger):
     assert tagger.tag(["the", "run", "run", "."] * 250_000)[-4:] == ["DET", "NOUN", "VERB", "PUNCT"]
 
 
+def test_known_words_in_bulk(tagger):
+    assert tagger.knows_each(["the", "xyzzy", "", "run"]).tolist() == [True, False, False, True]
+    assert not len(tagger.knows_each([]))
+
+
 def test_accents_and_quotes_in_either_form(tagger):
     words = ["café", "Ångström", "n't"]
     twins = [unicodedata.normalize("NFD", word).replace("'", "’") for word in words]
@@ -214,3 +219,13 @@ def test_inspect(tagger, tmp_path):
         assert sorted(sizes, reverse=True) == sizes != []
         assert table.exit_code == 1
         assert "only an HMM" in table.output
+
+
+def test_exported_words_do_not_run_in_a_spreadsheet(tmp_path):
+    formulas = ["=1+1", "@SUM(A1)", "-2+3", "+cmd|x!A1", "'=1"]
+    ordinary = ["-LRB-", ",", "=", "--", "-5", "@owl", "'s", ":-("]
+    sentence = [(word, "-LRB-") for word in formulas + ordinary]
+    tagsmith.train([sentence], "hmm").save(tmp_path / "m")
+    result = CliRunner().invoke(main, ["inspect", str(tmp_path / "m"), "--table", "emissions"])
+    cells = {tuple(row.split("\t")[:2]) for row in result.stdout.splitlines()[1:]}
+    assert cells == {("-LRB-", word) for word in [*("'" + one for one in formulas), *ordinary]}

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,6 +21,8 @@ _TABLES = {
     "emissions": (inspecting.emissions, ("tag", "word")),
 }
 _SHOWN_TAGS = 60
+# After a sign, only a call, a link or arithmetic counts: -LRB-, -5 and @name stay as they are.
+_FORMULA = re.compile(r"'*(=.|[-+@].*(\w *\(|\|.*!)|[-+]+\(*[\d.]+[-+*/^&]\(*\d)", re.DOTALL)
 
 
 @click.command("inspect")
@@ -67,10 +70,14 @@ def _export(tagger: Tagger, table: str, negative_log: bool, as_json: bool) -> st
         for given, outcome, value in rows:
             nested.setdefault(given, {})[outcome] = value
         return _json(nested)
-    escape = Dialect("\t", quoted=True).escape
     lines = ["\t".join([*headers, "negative_log" if negative_log else "probability"])]
-    lines += [f"{escape(given)}\t{escape(outcome)}\t{value:.9g}" for given, outcome, value in rows]
+    lines += [f"{_cell(given)}\t{_cell(outcome)}\t{value:.9g}" for given, outcome, value in rows]
     return "\n".join(lines) + "\n"
+
+
+def _cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running a word such as `=1+1`."""
+    return Dialect("\t", quoted=True).escape("'" + text if _FORMULA.match(text) else text)
 
 
 def _overview(tagger: Tagger, top: int) -> Iterator[Table]:

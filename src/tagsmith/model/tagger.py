@@ -201,11 +201,13 @@ class Tagger:
 
     def knows(self, word: str) -> bool:
         """Whether the word had a tag in the training data."""
-        if not isinstance(word, str):
-            return False
-        key = keys_of([word], Attribute.LOWER if self.settings.lowercase else Attribute.WORD)[0]
+        return isinstance(word, str) and bool(self.knows_each([word])[0])
+
+    def knows_each(self, words: Iterable[str]) -> NDArray[np.bool_]:
+        """`knows` for many words at once."""
+        keys = keys_of(words, Attribute.LOWER if self.settings.lowercase else Attribute.WORD)
         known = self.parameters.known
-        return bool(len(known) and known[min(known.searchsorted(key), len(known) - 1)] == key)
+        return np.not_equal(known.searchsorted(keys), known.searchsorted(keys, "right"))
 
     def with_dictionary(self, dictionary: Mapping[str, Iterable[str]]) -> "Tagger":
         """A copy that gives these words only their listed tags, in any letter case."""
