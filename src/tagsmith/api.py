@@ -58,11 +58,34 @@ def trainer(*, column: "Column | None" = None, **options: Any) -> "Callable[...,
         options["init"] = load(options["init"])
     settings, resources = resolve(options)
 
-    def run(sentences: "Iterable[Tagged]", **more: Any) -> "Tagger":
-        source = getattr(sentences, "column", None) if column is None else str(column)
-        return train(sentences, settings, resources, column=source, **more)
+    named = None if column is None else str(column)
+    preferred = named or (resources.init.column if resources.init else None)
+
+    def run(
+        sentences: "Iterable[Tagged]", dev: "Iterable[Tagged] | None" = None, **more: Any
+    ) -> "Tagger":
+        sentences = _to_learn_from(sentences, preferred, settings.inputs)
+        source = getattr(sentences, "column", None)
+        if dev is not None:
+            dev = _to_learn_from(dev, source or preferred, settings.inputs)
+        return train(sentences, settings, resources, column=named or source, dev=dev, **more)
 
     return run
+
+
+def _to_learn_from(
+    sentences: "Iterable[Tagged]", column: "Column | None", inputs: Any
+) -> "Iterable[Tagged]":
+    """A corpus that names no column is read by this one, and must suit the `inputs` option."""
+    from tagsmith.formats.corpus import Corpus
+    from tagsmith.model.settings import Settings
+
+    if isinstance(sentences, Corpus):
+        if column is not None:
+            sentences = sentences.preferring(str(column))
+        if inputs:
+            sentences.check_inputs(Settings(inputs=inputs).inputs)
+    return sentences
 
 
 def read(
@@ -94,6 +117,7 @@ def crossval(
     from tagsmith.evaluation.folds import Folding, cross_validate
     from tagsmith.evaluation.scoring import Gold, Scoring
 
+    sentences = _to_learn_from(sentences, options.get("column"), options.get("inputs"))
     folding, scoring, gold = take(Folding, options), take(Scoring, options), Gold(sentences)
     return cross_validate(trainer(**options), gold, folding, scoring, threads, progress)
 
@@ -115,6 +139,9 @@ def ablate(
     from tagsmith.evaluation.ablation import ablate_groups
     from tagsmith.evaluation.scoring import Gold, Scoring
 
+    sentences = _to_learn_from(sentences, options.get("column"), options.get("inputs"))
+    if dev is not None:
+        dev = _to_learn_from(dev, getattr(sentences, "column", None), options.get("inputs"))
     scoring = take(Scoring, options)
     return ablate_groups(
         trainer, options, Gold(sentences), dev, scoring, cumulative, threads, progress

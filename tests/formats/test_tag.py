@@ -228,3 +228,17 @@ def test_shell_completion(run, monkeypatch, words, offer):
     monkeypatch.setenv("COMP_WORDS", f"tagsmith {words}")
     monkeypatch.setenv("COMP_CWORD", str(len(words.split())))
     assert offer in run().stdout.splitlines()
+
+
+def test_a_blank_input_column_is_an_error_unless_a_model_fills_it(run, file, models, tmp_path):
+    rows = "1\tOwls\t_\tNOUN\tNNS…\n2\thoot\t_\tVERB\tVBP…\n\n"
+    model, blank = tmp_path / "m", file("1\tOwls\t_\tX…\n2\thoot\t_\tY…\n", "blank.conllu")
+    run("train", file(rows * 9, "a.conllu"), "--inputs", "xpos", "-o", model)
+    assert "leaves it blank" in run("tag", blank, "-m", model, status=1).stderr
+    assert "\tVERB\tVBP\t" in run("tag", blank, "-m", models["pos"], "-m", model).stdout
+    assert "xpos is blank" in run("train", blank, "--inputs", "xpos", "-o", model, status=1).stderr
+
+
+def test_spans_go_to_the_column_of_their_types_not_to_any_with_many_os(tag):
+    rows = "Owls {} O\nhoot O O\nin O O\nOslo B-LOC B-NP\n. O O\n"
+    assert tag("ner", rows.format("B-LOC")) == rows.format("O")

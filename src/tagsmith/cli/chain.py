@@ -100,19 +100,21 @@ class Chain:
         earlier = dict(enumerate(self.taggers[:number]))
         sources: list[str | int] = []
         for name in self.taggers[number].inputs:
+            in_file = reader.has_column(name) and not reader.is_unfilled(name)
             fitting = [step for step, tagger in earlier.items() if tagger.column == name]
-            if name.isdigit() or not reader.has_column(name):  # an index says nothing of its kind
+            if name.isdigit() or not in_file:  # an index says nothing of its kind
                 fitting += [step for step in earlier if not are_span_tags(earlier[step].tags)]
-            if not reader.has_column(name):
+            if not in_file:
                 fitting += earlier
             if fitting:
                 sources.append(fitting[0])
                 del earlier[fitting[0]]
-            elif reader.has_column(name):
+            elif in_file:
                 sources.append(name)
             else:
                 cause = f"the model needs column {name} as input, and this {reader.format} file "
-                cause += "has none; put a model that predicts it first, as in -m en -m MODEL"
+                cause += "leaves it blank" if reader.has_column(name) else "has none"
+                cause += "; put a model that predicts it first, as in -m en -m MODEL"
                 raise InputError(cause, reader.file)
         return sources
 

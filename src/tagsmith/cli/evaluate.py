@@ -18,6 +18,7 @@ from tagsmith.evaluation.scoring import Candidate, Gold, Scoring, remembered_col
 from tagsmith.evaluation.significance import difference
 from tagsmith.formats.columns import ColumnsReader
 from tagsmith.formats.corpus import Corpus
+from tagsmith.formats.tags import parts_of
 
 
 @click.command()
@@ -90,8 +91,12 @@ def command(
 def _read_predictions(path: str, gold: Corpus, flags: Mapping[str, Any]) -> Corpus:
     corpus = read_corpus(path, flags, column=flags["predicted_column"], tag_map=None)
     # `tag --append` keeps the gold's column, which would score 100% against itself.
-    if not (corpus.format == gold.format and _width(corpus) > _width(gold)):
+    added = _width(corpus) - _width(gold) if corpus.format == gold.format else 0
+    if added <= 0:
         corpus = corpus.preferring(gold.column)
+    elif corpus.options.column is None:
+        count = min(added, len(parts_of(gold.column or "")))
+        corpus = corpus.with_options(column="+".join(map(str, range(-count, 0))))
     announce(corpus, needs_tags=False)
     return corpus
 

@@ -35,7 +35,7 @@ def command(paths: tuple[str, ...], output: str, dev: str | None, **flags: Any) 
     train = api.trainer(**options)
     column = options["init"] and options["init"].column
     corpus = read_corpus(paths, flags).preferring(column)
-    dev_corpus = read_corpus(dev, flags).preferring(column) if dev else None
+    dev_corpus = read_corpus(dev, flags) if dev else None
     tags = [tag for tag in announce(corpus).tags if isinstance(tag, str)]
     measure = "span F1" if are_span_tags(tags) else "accuracy"
 

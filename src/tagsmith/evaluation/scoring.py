@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core._numbering import number
+from tagsmith.core.agreement import require_same_words, require_shared_tags
 from tagsmith.core.comparison import Comparison
 from tagsmith.core.metrics import Scores
 from tagsmith.core.options import option
 from tagsmith.core.pairs import Tagged, as_sentences
 from tagsmith.core.sentence import Sentence, Tag
 from tagsmith.core.spans import Scheme
-from tagsmith.evaluation.agreement import require_same_words, require_shared_tags
 from tagsmith.evaluation.calibration import BINS, Calibration, Reliability
 from tagsmith.evaluation.run import Run
 from tagsmith.evaluation.significance import Difference, difference
@@ -118,7 +118,7 @@ def known_words(model: Tagger, sentences: Sequence[Sentence]) -> NDArray[np.bool
         return None
     words: dict[str, int] = {}
     numbers = number([sentence.words for sentence in sentences], words)
-    return np.fromiter(map(model.knows, words), bool)[numbers]
+    return model.knows_each(words)[numbers]
 
 
 def _run_of_predictions(predicted: Sequence[Sentence], gold: Gold, scoring: Scoring) -> Run:

@@ -62,6 +62,10 @@ class Reader:
         """Whether the file has this column, as something other than its words."""
         return False
 
+    def is_unfilled(self, column: str) -> bool:
+        """Whether a column that the file has is only a place for tags, with none in it yet."""
+        return False
+
     def cells_of(self, column: str) -> set[Hashable]:
         """What a column that the file has is made of, the same under any of its names."""
         return set(parts_of(column))

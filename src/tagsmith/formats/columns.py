@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import count, repeat
+from itertools import count, product, repeat
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Column, Tag
+from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats.block import Block, Reader, after_last_line
 from tagsmith.formats.layout import Layout, find_layout, numbered_openings, sentence_names
 from tagsmith.formats.options import ReadOptions
@@ -125,10 +126,15 @@ class ColumnsReader(Reader):
         return self._column_holding(tags) or self.default_column()
 
     def _column_holding(self, tags: Sequence[Tag]) -> str | None:
-        """The last column that is mostly filled with these tags."""
+        """The last column that is mostly filled with these tags.
+
+        `O` fills most of any column of spans, so it counts only if nothing else tells.
+        """
         block, known = self.scan(self._sample), {*tags}
-        for column in filter(self.has_column, map(str, reversed(range(self.layout.width)))):
-            if 2 * sum(cell in known for cell in block.column_texts(column)) > len(block):
+        columns = [*filter(self.has_column, map(str, reversed(range(self.layout.width))))]
+        for ignored, column in product((OUTSIDE, None), columns):
+            cells = [cell for cell in block.column_texts(column) if cell != ignored]
+            if 2 * sum(cell in known for cell in cells) > len(cells):
                 return column
         return None
 

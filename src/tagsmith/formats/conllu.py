@@ -55,6 +55,7 @@ class ConlluReader(ColumnsReader):
 
     def __init__(self, head: Chunk, options: ReadOptions) -> None:
         super().__init__(head, options)
+        self._head = head
         if self.column and len(parts_of(self.column)) == 1 and attribute_key(self.column):
             self._read_absent_as_outside(head, self.column)
 
@@ -92,6 +93,12 @@ class ConlluReader(ColumnsReader):
 
     def has_column(self, column: Column) -> bool:
         return super().has_column(column) and 0 not in map(self.index, parts_of(column))
+
+    def is_unfilled(self, column: str) -> bool:
+        if not self.cells_of(column) <= {"upos", "xpos"}:  # elsewhere `_` is a value
+            return False
+        cells = self.scan(self._head).column_texts(column)
+        return {part for cell in {*cells} for part in cell.split("|")} == {BLANK}
 
     def cells_of(self, column: str) -> set[Hashable]:
         return set(map(self.canonical, parts_of(column)))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
@@ -115,9 +115,24 @@ class Corpus:
 
     def preferring(self, column: str | None) -> "Corpus":
         """The same corpus with its tags from `column`, if it has that and none was asked for."""
-        other = Corpus(self.paths, replace(self.options, preferred_column=column))
+        return self.with_options(preferred_column=column)
+
+    def with_options(self, **changes: Any) -> "Corpus":
+        """The same files read another way, also if one is a pipe that was read already."""
+        other = Corpus(self.paths, replace(self.options, **changes))
         other._copies = self._copies
         return other
+
+    def check_inputs(self, inputs: Iterable[str]) -> None:
+        """Refuse input columns that give the tags away, or that nobody has filled in."""
+        reader = self.first_reader
+        present = [name for name in inputs if reader.has_column(name)]
+        given = {cell for name in present for cell in reader.cells_of(name)}
+        if given and self.column and reader.cells_of(self.column) <= given:
+            cause = f"--inputs {','.join(present)} holds the very tags to learn; "
+            raise InputError(cause + "columns count from 0, and -c chooses the tags", reader.file)
+        for name in filter(reader.is_unfilled, present):
+            raise InputError(f"the input column {name} is blank; tag it first", reader.file)
 
     def __iter__(self) -> Iterator[Sentence]:
         for file in self.files:

@@ -6,6 +6,8 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
+from tagsmith.core.agreement import require_shared_tags
+from tagsmith.core.comparison import Comparison
 from tagsmith.core.errors import InputError
 from tagsmith.core.metrics import score
 from tagsmith.core.sentence import Sentence
@@ -179,6 +181,11 @@ class Training:
 
     def run(self, dev: Sequence[Sentence], progress: Progress | None) -> Parameters:
         """With `dev`, the weights of the best epoch."""
+        if dev:
+            gold = [sentence.tags for sentence in dev]
+            require_shared_tags(
+                Comparison(gold, gold), self.parameters.states.tags, "the corpus", "--dev"
+            )
         history: list[Epoch] = []
         best, best_score, best_epoch = None, -1.0, 0
         for number, epoch in enumerate(self._epochs(), 1):

@@ -35,7 +35,9 @@ def require_same_words(gold: Sequence[Sentence], predicted: Sequence[Sentence]) 
         )
 
 
-def require_shared_tags(comparison: Comparison, offered: Collection[str], source: str) -> None:
+def require_shared_tags(
+    comparison: Comparison, offered: Collection[str], source: str, gold_name: str = "the gold"
+) -> None:
     """Stop when the gold's tags are not of the kind that `source` offers.
 
     Span tags are compared by type, since all sets share `O` and the scheme does not matter.
@@ -61,8 +63,8 @@ def require_shared_tags(comparison: Comparison, offered: Collection[str], source
     telling = wanted.total() >= _TELLING_TOKENS or (len(wanted) > 1 and not both_spans)
     if labels and telling and shared < _LEAST_SHARED * wanted.total():
         raise InputError(
-            f"{source} and the gold share almost no tags: it has {_some(sorted(offered))} and "
-            f"the gold has {_some(tag for tag, _ in gold.most_common())}; "
+            f"{source} and {gold_name} share almost no tags: it has {_some(sorted(offered))} and "
+            f"{gold_name} has {_some(tag for tag, _ in gold.most_common())}; "
             "choose the gold's column with --column, or rename its tags with --tag-map"
         )
 
