@@ -96,6 +96,7 @@ class Trainer:
         if count and not 0 <= np.min(order) <= np.max(order) < len(self.bounds) - 1:
             raise IndexError("there is no such sentence")
         loss = 0.0
+        unchecked: Py_ssize_t = 0  # tokens
         with cython.nogil:
             for step in range(count):
                 self.optimizer.rate = first_rate + (last_rate - first_rate) * step / count
@@ -105,7 +106,9 @@ class Trainer:
                 if step % _STALE_LINKS == _STALE_LINKS - 1 or step == count - 1:
                     self.right.forget_links()
                     self.predicted.forget_links()
-                if step & 0x1FF == 0x1FF:
+                unchecked += self.bounds[order[step] + 1] - first
+                if unchecked > 0x2000:
+                    unchecked = 0
                     check_interrupt()
         return loss
 
