@@ -87,7 +87,7 @@ def test_ablation_needs_groups(stories, options):
 
 
 def test_ablation_takes_away_a_groups_data_too(entity_stories):
-    corpus, dev = entity_stories(8), entity_stories(40, 1)
+    corpus, dev = entity_stories(16), entity_stories(40, 1)
     names = [word for one in corpus + dev for word in one.words if word.istitle()]
     data = {"inputs": {"inputs": ["upos"]}, "gazetteer": {"gazetteer": {"names": names}}}
     options = {"features": "basic", "epochs": 3}
