@@ -210,3 +210,17 @@ def test_rounding_to_16_bits_changes_at_most_one_tag_in_5000(corpora):
     weights = replace(rounded.parameters.weights, peaks=None)
     exact = Tagger(replace(rounded.parameters, weights=weights))
     assert tagsmith.score(exact.tag_many(test), rounded.tag_many(test)).accuracy >= 1 - 1 / 5000
+
+
+@pytest.mark.parametrize("row", ["La Paz", "La Paz,LOC", '"La Paz";"LOC"'])
+def test_a_gazetteer_from_a_spreadsheet(tmp_path, row):
+    path, corpus = tmp_path / "places.csv", [[("La", "B-LOC"), ("Paz", "I-LOC"), ("is", "O")]]
+    path.write_text(row)
+    found, expected = (
+        tagsmith.train(corpus, gazetteer=given, epochs=1).parameters.plan.gazetteer.keys.tolist()
+        for given in (path, {"places": ["La Paz"]})
+    )
+    assert found == expected
+    path.write_text("\n")
+    with pytest.raises(tagsmith.TagsmithError, match="needs a name"):
+        tagsmith.train(corpus, gazetteer=path)
