@@ -9,16 +9,16 @@ from tagsmith.model.settings import Settings
 
 @dataclass(frozen=True)
 class Schedule:
-    """Rates fall linearly to `last_rate` times their start. Scores are in the learner's own units.
+    """The rate falls linearly to `last_rate` times its start; other rates are relative to it.
 
-    Changes under `least` are skipped; one under `least_new` makes no new weight; and a weight
-    under `least_kept` is not saved. `damping` is AdaGrad's first sum of squares. The other rates
-    are relative to `rate`.
+    `damping` is AdaGrad's first sum of squares. `slack`, `reach` and `beam` prune the lattice.
+    Changes under `least` are skipped, one under `least_new` makes no new weight, and a weight
+    under `least_kept` is not saved. The defaults are the CRF's for a small set of plain tags.
     """
 
     is_crf: bool = True
     textbook: bool = False
-    epochs: int = 6
+    epochs: int = 7
     rate: float = 0.5
     last_rate: float = 0.2
     damping: float = 1.0
@@ -27,7 +27,7 @@ class Schedule:
     vector_dropout: float = 0.15
     forgetting: float = 0.0
     hidden: int = 0
-    vector_rate: float = 50.0
+    vector_rate: float = 15.0
     hidden_rate: float = 1.0
     inner_rate: float = 0.3
     hidden_start: float = 0.15
@@ -39,68 +39,89 @@ class Schedule:
     longest_rest: int = 3
     least: float = 0.05
     least_new: float = 0.2
-    least_kept: float = 0.25
-    sharpness: float = 0.8
+    least_kept: float = 0.2
+    sharpness: float = 0.55
 
 
+_WITH_VECTORS = Schedule(
+    epochs=8,
+    rate=0.15,
+    damping=0.01,
+    margin=2,
+    dropout=0.2,
+    forgetting=1,
+    vector_rate=40,
+    slack=5,
+    least_kept=0.06,
+    sharpness=0.8,
+)
+_SPANS = replace(_WITH_VECTORS, epochs=10, rate=0.1, dropout=0.25, slack=8, least_kept=0.04)
+_LISTED = replace(
+    _WITH_VECTORS,
+    epochs=4,
+    rate=0.2,
+    damping=0.3,
+    margin=2.5,
+    forgetting=0,
+    slack=4.5,
+    beam=8,
+    least_new=0.1,
+    least_kept=0.05,
+)
 _PERCEPTRON = Schedule(
     is_crf=False,
+    epochs=8,
     rate=1,
     last_rate=1,
-    margin=20,
+    margin=25,
+    dropout=0.08,
     vector_rate=3,
     prior_weight=5,
-    slack=30,
-    reach=60,
+    slack=50,
+    reach=100,
     least=0.5,
     least_new=0,
-    least_kept=0.2,
+    least_kept=0.4,
     sharpness=0.1,
 )
 TEXTBOOK = replace(
     _PERCEPTRON,
     textbook=True,
     epochs=10,
-    longest_rest=0,
-    forgetting=0,
     margin=0,
     dropout=0,
     slack=UNLIMITED,
+    longest_rest=0,
     least_kept=0,
     sharpness=1,
 )
-_ENOUGH_STEPS = 400_000  # tokens learnt from, below which a small corpus gets more epochs
+_ENOUGH_STEPS = 300_000  # tokens learnt from, below which a small corpus gets more epochs
+_MOST_EPOCHS = 30
+_USUAL_TOKENS = 200_000
 
 
 def schedule_of(
     settings: Settings, plan: Plan, tokens: int, *, spans: bool, listed: bool
 ) -> Schedule:
-    schedule = TEXTBOOK if settings.textbook else Schedule()
-    if settings.algorithm == "perceptron" and not settings.textbook:
+    if settings.textbook:
+        schedule = TEXTBOOK
+    elif settings.algorithm == "perceptron":
         schedule = _PERCEPTRON
-    if not settings.textbook:
-        epochs = 10 if spans or plan.vectors else 6
-        schedule = replace(schedule, epochs=max(epochs, min(_ENOUGH_STEPS // tokens, 30)))
-    if schedule.is_crf and spans:
-        schedule = replace(
-            schedule,
-            slack=8,
-            rate=0.1,
-            damping=0.01,
-            margin=2,
-            dropout=0.25,
-            forgetting=1,
-            least_kept=0.06,
-        )
-    if schedule.is_crf and listed:
-        schedule = replace(schedule, rate=0.2, margin=2, damping=0.3, least_kept=0.1)
-    if listed:
-        schedule = replace(schedule, beam=8)
-    chosen = {
-        name: value
-        for name in ("epochs", "margin", "dropout", "hidden")
-        if (value := getattr(settings, name)) is not None
-    }
-    if plan.described:  # a small weight may belong to a large value
-        chosen["least_kept"] = 0
-    return replace(schedule, **chosen)
+        if spans or listed:
+            schedule = replace(schedule, slack=100, dropout=0.2, beam=8 if listed else 1 << 20)
+    elif listed or spans:
+        schedule = _LISTED if listed else _SPANS
+    else:
+        schedule = _WITH_VECTORS if plan.vectors else Schedule()
+    # A small corpus spreads little weight over many features, so all of it counts. So may a
+    # small weight of a user's feature, whose values can be large.
+    scale = 0 if plan.described else min(tokens / _USUAL_TOKENS, (tokens / _USUAL_TOKENS) ** 0.3)
+    epochs = max(schedule.epochs, min(_ENOUGH_STEPS // tokens, _MOST_EPOCHS))
+    schedule = replace(
+        schedule,
+        least_kept=schedule.least_kept * scale,
+        epochs=schedule.epochs if settings.textbook else epochs,
+    )
+    options = ("epochs", "margin", "dropout", "hidden")
+    chosen = {name: getattr(settings, name) for name in options}
+    return replace(schedule, **{name: value for name, value in chosen.items() if value is not None})

@@ -11,7 +11,7 @@ from tagsmith.core.spans import OUTSIDE, Scheme, split_tag
 from tagsmith.model.states import MAX_DENSE_STATES, States, pieces_of
 
 _MOST_BASIC_UNITS = 230
-_SPARE_UNITS = 48  # for the commonest whole tags and columns of a large set
+_SPARE_UNITS = 0  # for the commonest whole tags and columns of a large set
 
 
 def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
