@@ -8,6 +8,8 @@ import argparse
 import os
 from pathlib import Path
 
+import entities
+
 import tagsmith
 from tagsmith import Sentence
 from tagsmith.english.bundled import DATA, MODELS
@@ -58,9 +60,7 @@ def en_hmm(corpora, cache):
 
 
 def en_ner(corpora, cache):
-    from entities import training_sentences
-
-    return tagsmith.train(training_sentences(corpora, cache), vectors="en")
+    return tagsmith.train(entities.training_sentences(corpora, cache), **entities.SETTINGS)
 
 
 def main():

@@ -22,7 +22,7 @@ cdef class Trainer:
     cdef Posterior right_beliefs, predicted_beliefs
     cdef Difference difference
     cdef Pruning pruning, right_pruning
-    cdef float margin, dropout
+    cdef float margin, dropout, safe_lead
     cdef uint64_t random
     cdef Py_ssize_t input_count, unit_count
     cdef readonly Py_ssize_t skipped

@@ -5,7 +5,7 @@ A sentence fills two trellises with the same scores: one holds the right paths (
 are missing or ambiguous) and one holds all. The CRF moves from the expected features of the second
 to those of the first. The perceptron does the same with just the best path of each.
 
-A token whose right tag has no rival in reach rests for some epochs: it is held to that tag, and
+A token whose right tag has no rival close behind rests for some epochs: it is held to that tag, and
 its features are not summed.
 """
 
@@ -43,6 +43,7 @@ class Trainer:
         self.pruning = Pruning(schedule.slack, schedule.reach, schedule.beam)
         self.right_pruning = self.pruning
         self.margin = schedule.margin
+        self.safe_lead = schedule.safe_lead
         self.longest_rest = schedule.longest_rest
         self.dropout = schedule.dropout
         self.vector_dropout = schedule.vector_dropout
@@ -75,7 +76,7 @@ class Trainer:
         self.choices = Choices(choices, choices.row_count, self.network.states)
         self.streaks, self.rests = np.zeros((2, len(gold)), np.uint8)
         self.uses = np.zeros(self.listing.index.count + 1, np.uint8)  # after a 0 for vectors
-        for entry in range(self.listing.size):
+        for entry in range(self.listing.size if self.forgetting else 0):
             place: Py_ssize_t = self.listing.features[entry] + 1
             if place > 0:
                 self.uses[place] += self.uses[place] < 255
@@ -149,8 +150,11 @@ class Trainer:
         for position in range(length):
             token: Py_ssize_t = first + position
             allowed = self.choices.row(self.gold[token])
-            safe: cython.int = (allowed.count == 1) & (firsts[position + 1] == firsts[position] + 1)
-            safe &= self.predicted.nodes[firsts[position]].state == allowed.states[0]
+            changes = self.difference.firsts + position
+            safe: cython.int = (allowed.count == 1) & (changes[0] == changes[1])
+            for node in range(firsts[position], firsts[position + 1]):
+                rival = self.predicted.nodes[node]
+                safe &= (rival.state == allowed.states[0]) | (rival.score < -self.safe_lead)
             if self.rests[token]:
                 self.rests[token] -= 1
             else:
@@ -211,10 +215,12 @@ class Trainer:
         start: Py_ssize_t = self.active_bounds[position]
         size: Py_ssize_t = start
         for entry in range(self.listing.bounds[token], self.listing.bounds[token + 1]):
-            self.active[size] = features[entry]
+            feature: cython.int = features[entry]
+            self.active[size] = feature
             if self.values:
                 self.values[size] = self.listing.values[entry]
-            size += (self._draw() >= self.dropout) & (uses[max(features[entry] + 1, 0)] > rare)
+            common: cython.bint = uses[max(feature + 1, 0)] > rare if rare else feature >= 0
+            size += (self._draw() >= self.dropout) & common
         self.active_bounds[position + 1] = size
         for entry in range(start, size):
             prefetch(self.network.rows.rows + self.active[entry])

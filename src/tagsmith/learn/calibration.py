@@ -11,7 +11,7 @@ from tagsmith.core.sentence import Sentence
 from tagsmith.model.parameters import Parameters
 from tagsmith.model.tagger import Tagger
 
-_FACTORS = np.array([0.6, 1.0, 1.6])
+_FACTORS = np.array([0.4, 0.7, 1.0, 2.0])
 _FEWEST_ERRORS = 30
 _MOST_TOKENS = 50_000
 

@@ -33,10 +33,11 @@ class Schedule:
     hidden_start: float = 0.15
     link_rate: float = 0.3
     prior_weight: float = 0.5
-    slack: float = 4.0
+    slack: float = 5.0
     reach: float = 8.0
     beam: int = 1 << 20
     longest_rest: int = 3
+    safe_lead: float = 3.0
     least: float = 0.05
     least_new: float = 0.2
     least_kept: float = 0.2
@@ -53,9 +54,19 @@ _WITH_VECTORS = Schedule(
     vector_rate=40,
     slack=5,
     least_kept=0.06,
-    sharpness=0.8,
+    safe_lead=5,
+    sharpness=0.65,
 )
-_SPANS = replace(_WITH_VECTORS, epochs=10, rate=0.1, dropout=0.25, slack=8, least_kept=0.04)
+_SPANS = replace(
+    _WITH_VECTORS,
+    epochs=10,
+    rate=0.1,
+    dropout=0.25,
+    slack=8,
+    safe_lead=8,
+    least_kept=0.04,
+    sharpness=0.6,
+)
 _LISTED = replace(
     _WITH_VECTORS,
     epochs=4,
@@ -79,10 +90,11 @@ _PERCEPTRON = Schedule(
     prior_weight=5,
     slack=50,
     reach=100,
+    safe_lead=20,
     least=0.5,
     least_new=0,
     least_kept=0.4,
-    sharpness=0.1,
+    sharpness=0.07,
 )
 TEXTBOOK = replace(
     _PERCEPTRON,
