@@ -27,6 +27,8 @@ def load(model: "StrPath" = "en", *, feature_function: "FeatureFunction | None" 
     name = os.fspath(model)
     try:
         with open(name, "rb") as source:
+            if not source.seekable():
+                raise ModelError(f"{name}: a model cannot be read from a pipe; save it as a file")
             return Tagger.read(source, name, bundled.table, feature_function)
     except OSError as error:
         known = ", ".join(bundled.MODELS)

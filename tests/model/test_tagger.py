@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import os
 import pickle
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
@@ -229,3 +230,9 @@ def test_exported_words_do_not_run_in_a_spreadsheet(tmp_path):
     result = CliRunner().invoke(main, ["inspect", str(tmp_path / "m"), "--table", "emissions"])
     cells = {tuple(row.split("\t")[:2]) for row in result.stdout.splitlines()[1:]}
     assert cells == {("-LRB-", word) for word in [*("'" + one for one in formulas), *ordinary]}
+
+
+def test_a_pipe_is_not_called_a_damaged_model():
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w"), pytest.raises(tagsmith.TagsmithError, match="a pipe"):
+        tagsmith.load(f"/dev/fd/{reading}")
