@@ -10,6 +10,7 @@ from tagsmith.cli import main
 
 ROWS = "Owls N B-NP\nhoot V B-VP\n\n"
 CONLLU = "1\tOwls\t_\t{}\tN\t{}\t_\t_\t_\t_\n2\thoot\t_\t{}\tV\t_\t_\t_\t_\t_\n\n"
+JSONL = '{"words": ["Owls", "hoot"], "tags": ["%s", "V"]}\n'
 
 
 @pytest.fixture
@@ -52,6 +53,7 @@ def test_a_dev_corpus_of_other_tags_stops_training(corpus):
             CONLLU.format("NOUN", "A=B", "VERB"),
             CONLLU.format("NOUN", "A=C", "VERB"),
         ),
+        ("a.jsonl", "tags", JSONL % "N", JSONL % "V"),
         ("a.txt", "1+2", ROWS, ROWS.replace(" N ", " V ")),
     ],
 )

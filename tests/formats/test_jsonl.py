@@ -117,3 +117,8 @@ def test_raw_text_keeps_its_places(run, file, small_chunks):
         assert [record["text"][start:end] for start, end in record["offsets"]] == record["words"]
     for sentence in tagsmith.read(file(text)):
         assert [text[start:end] for start, end in sentence.offsets] == sentence.words
+
+
+def test_a_second_list_of_spans_may_be_empty(read):
+    record = '{"text": "Owls hoot", "spans": [], "spans2": []}'
+    assert read(record, "a.jsonl", column="spans2") == ["Owls/O hoot/O"]

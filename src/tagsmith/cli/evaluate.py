@@ -16,9 +16,7 @@ from tagsmith.core.tables import Table
 from tagsmith.evaluation.run import Run
 from tagsmith.evaluation.scoring import Candidate, Gold, Scoring, remembered_column, run
 from tagsmith.evaluation.significance import difference
-from tagsmith.formats.columns import ColumnsReader
 from tagsmith.formats.corpus import Corpus
-from tagsmith.formats.tags import parts_of
 
 
 @click.command()
@@ -91,19 +89,12 @@ def command(
 def _read_predictions(path: str, gold: Corpus, flags: Mapping[str, Any]) -> Corpus:
     corpus = read_corpus(path, flags, column=flags["predicted_column"], tag_map=None)
     # `tag --append` keeps the gold's column, which would score 100% against itself.
-    added = _width(corpus) - _width(gold) if corpus.format == gold.format else 0
-    if added <= 0:
-        corpus = corpus.preferring(gold.column)
-    elif corpus.options.column is None:
-        count = min(added, len(parts_of(gold.column or "")))
-        corpus = corpus.with_options(column="+".join(map(str, range(-count, 0))))
+    added = corpus.format == gold.format and corpus.first_reader.appended_to(gold.first_reader)
+    if added and corpus.options.column is None:
+        corpus = corpus.with_options(column=added)
+    corpus = corpus.preferring(gold.column)
     announce(corpus, needs_tags=False)
     return corpus
-
-
-def _width(corpus: Corpus) -> int:
-    reader = corpus.first_reader
-    return reader.layout.width if isinstance(reader, ColumnsReader) else 0
 
 
 def _as_dict(names: Sequence[str], runs: Sequence[Run]) -> dict[str, Any]:

@@ -74,6 +74,10 @@ class Reader:
         """The column of this file that takes a model's tags; None for a new one."""
         return None
 
+    def appended_to(self, original: "Reader") -> str | None:
+        """The column that `tag --append` would have added to a file of this format, if any."""
+        return None
+
     def notes(self) -> list[str]:
         """What was found out about the file beyond its format, for the user to check."""
         return []

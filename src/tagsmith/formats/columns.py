@@ -27,14 +27,14 @@ from tagsmith.formats.strings import (
     splice,
     texts_of,
 )
-from tagsmith.formats.table import SPACES, Dialect
+from tagsmith.formats.table import SPACES
+from tagsmith.formats.tag_cells import escaped, own_columns
 from tagsmith.formats.tags import (
     BLANK,
     Layer,
     TagParser,
     Texts,
     parts_of,
-    per_tag_set,
     split_joined,
 )
 
@@ -137,6 +137,11 @@ class ColumnsReader(Reader):
             if 2 * sum(cell in known for cell in cells) > len(cells):
                 return column
         return None
+
+    def appended_to(self, original: Reader) -> str | None:
+        assert isinstance(original, ColumnsReader)
+        count = min(self.layout.width - original.layout.width, len(parts_of(original.column or "")))
+        return "+".join(map(str, range(-count, 0))) or None
 
     def cut(self, data: bytes) -> int:
         found = self._last_blank_row.match(data)
@@ -325,23 +330,3 @@ class RowColumns(Mapping[Column, Sequence[str]]):
 
 def _rescan(reader: ColumnsReader, data: bytes) -> RowColumns:
     return RowColumns(reader.scan(Chunk.of(data, reader.file)), 0)
-
-
-@per_tag_set
-def escaped(tags: Texts, dialect: Dialect) -> Texts:
-    forbidden = "\t\r\n" + ("" if dialect.quoted else dialect.separator)
-    for tag in tags:
-        if any(character in tag for character in forbidden):
-            raise InputError(f"the tag {tag!r} would not stay in one cell; write --to jsonl")
-    return tuple(map(dialect.escape, tags))
-
-
-def new_column_names(layer: Layer) -> list[str]:
-    """A layer gets as many new columns as its tags were joined from, if those had numbers."""
-    parts = parts_of(layer.column or "")
-    return parts if all(map(str.isdigit, parts)) else parts[:1]
-
-
-def own_columns(layer: Layer, dialect: Dialect) -> list[Choice]:
-    columns = split_joined(layer.spelt(), "+".join(new_column_names(layer)))
-    return [Choice(escaped(texts, dialect), layer.indices) for texts in columns]

@@ -9,12 +9,13 @@ from tagsmith.core.batch import Strings
 from tagsmith.core.sentence import Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.formats._cells import find_attribute
-from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit, escaped, new_column_names
+from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit
 from tagsmith.formats.layout import Layout
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import Choice, Flags, decode, encode, equals
 from tagsmith.formats.table import find_dialect, sample_lines
+from tagsmith.formats.tag_cells import escaped, new_column_names
 from tagsmith.formats.tags import BLANK, Layer, Texts, parts_of, per_tag_set, plain_tags
 
 NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")

@@ -103,6 +103,14 @@ class JsonlReader(Reader):
     def has_column(self, column: Column) -> bool:
         return all(part in self.lists for part in parts_of(column))
 
+    def appended_to(self, original: Reader) -> str | None:
+        added = [
+            key
+            for key in self.lists
+            if key.rstrip("0123456789") in ("tags", "spans") and not original.has_column(key)
+        ]
+        return added[-1] if added else None
+
     def place(self, column: str | None, tags: Sequence[Tag]) -> str | None:
         if column and self.has_column(column):
             return column
@@ -165,7 +173,7 @@ class _RecordColumns(Mapping[Column, Sequence[str]]):
 
     def _cells(self, key: str) -> list[str]:
         value = self._record[key]
-        if records.is_span_list(value) and (value or key in SPAN_KEYS):
+        if records.is_span_list(value) and (value or key.rstrip("0123456789") in SPAN_KEYS):
             return records.span_tags(value, self._whole, widen=self._reader.options.widen_spans)
         return records.cells(self._record, key, len(self._whole))
 

@@ -12,7 +12,6 @@ from tagsmith.core.errors import InputError
 from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats import conllu
 from tagsmith.formats.block import Block
-from tagsmith.formats.columns import escaped, own_columns
 from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
 from tagsmith.formats.strings import (
@@ -30,6 +29,7 @@ from tagsmith.formats.strings import (
     texts_of,
 )
 from tagsmith.formats.table import Dialect
+from tagsmith.formats.tag_cells import escaped, own_columns
 from tagsmith.formats.tags import BLANK, Layer, parts_of, split_joined
 from tagsmith.formats.trees import escape_brackets, leaf_labels
 

@@ -1,0 +1,26 @@
+"""Tags as the cells of a column file."""
+
+from tagsmith.core.errors import InputError
+from tagsmith.formats.strings import Choice
+from tagsmith.formats.table import Dialect
+from tagsmith.formats.tags import Layer, Texts, parts_of, per_tag_set, split_joined
+
+
+@per_tag_set
+def escaped(tags: Texts, dialect: Dialect) -> Texts:
+    forbidden = "\t\r\n" + ("" if dialect.quoted else dialect.separator)
+    for tag in tags:
+        if any(character in tag for character in forbidden):
+            raise InputError(f"the tag {tag!r} would not stay in one cell; write --to jsonl")
+    return tuple(map(dialect.escape, tags))
+
+
+def new_column_names(layer: Layer) -> list[str]:
+    """A layer gets as many new columns as its tags were joined from, if those had numbers."""
+    parts = parts_of(layer.column or "")
+    return parts if all(map(str.isdigit, parts)) else parts[:1]
+
+
+def own_columns(layer: Layer, dialect: Dialect) -> list[Choice]:
+    columns = split_joined(layer.spelt(), "+".join(new_column_names(layer)))
+    return [Choice(escaped(texts, dialect), layer.indices) for texts in columns]
