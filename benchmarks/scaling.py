@@ -43,7 +43,10 @@ def memory(bench):
 
 
 def epochs(bench):
-    """Time for an epoch on EWT, and on ten copies that each bring new words."""
+    """Time for an epoch on EWT, and on ten copies that each bring new words.
+
+    Later epochs skip easy tokens, of which copies have more. The first skips none.
+    """
     sentences = bench.read("ewt", "train")
 
     def seconds(copies):
@@ -51,10 +54,11 @@ def epochs(bench):
         stream = with_new_words(sentences * copies, count())
         start = time.process_time()
         tagsmith.train(stream, epochs=EPOCHS, progress=lambda *_: ends.append(time.process_time()))
-        return (ends[-1] - ends[0]) / (EPOCHS - 1), time.process_time() - start
+        return ends[0] - start, (ends[-1] - ends[0]) / (EPOCHS - 1)
 
     small, large = (in_child(lambda copies=copies: seconds(copies))[0] for copies in (1, 10))
-    for name, one, ten in zip(("An epoch", "All of training"), small, large, strict=True):
+    names = ("Features and the first epoch", "A later epoch")
+    for name, one, ten in zip(names, small, large, strict=True):
         print(f"{name}: {one:.2f} s, and {ten:.2f} s for ten times the tokens ({ten / one:.1f}x)")
 
 
