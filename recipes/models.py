@@ -56,7 +56,9 @@ def en_upos(corpora, cache):
 
 
 def en_hmm(corpora, cache):
-    return tagsmith.train(treebanks(corpora, "xpos"), "hmm", column="xpos", lexicon="en")
+    web_again = tagsmith.read(corpora / "ewt" / "train.conllu.xz", column="xpos")
+    sentences = [*treebanks(corpora, "xpos"), *masc(corpora), *web_again]
+    return tagsmith.train(sentences, "hmm", column="xpos", lexicon="en")
 
 
 def en_ner(corpora, cache):

@@ -25,6 +25,10 @@ class Level(NamedTuple):
     up_to: float = inf
 
 
+LAST_LEVEL = Level("bias", 0)
+_SPELLING_SMOOTHING = 2.0
+
+
 class Cut(NamedTuple):
     """Candidates are a word's `longest` likeliest tags within `ratio` of the first; 0 is all."""
 
@@ -46,12 +50,8 @@ def spelling_levels(*, lowercase: bool, lexicon: bool) -> list[Level]:
     steps = [*endings, *([always] if lexicon else []), *shape, *([case] if case else [])]
     return [
         Level("surface[0]", 0.1, by_type=True),
-        *(Level("+".join(parts), SPELLING_SMOOTHING, by_type=True) for parts in steps),
+        *(Level("+".join(parts), _SPELLING_SMOOTHING, by_type=True) for parts in steps),
     ]
-
-
-SPELLING_SMOOTHING = 2.0
-LAST_LEVEL = Level("bias", 0)
 
 
 def build_guesser(

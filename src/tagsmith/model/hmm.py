@@ -29,7 +29,7 @@ from tagsmith.text.surface import RULE_TAGS, surface_class
 
 HMM_CUT = Cut(longest=24, ratio=1e-3)
 WEIGHTS_CUT = Cut(longest=64, ratio=1e-4)
-WORD_SMOOTHING = 0.4
+_WORD_SMOOTHING = {False: 0.4, True: 0.8}  # with a lexicon, the back-off deserves more trust
 _TRANSITION_SMOOTHING = 3.0
 # One token of each surface class, from which to work out the class's key.
 _EXAMPLES = ("1", "544-3333", "x123", "http://example.org", "a@b.org")
@@ -37,7 +37,7 @@ _EXAMPLES = ("1", "544-3333", "x123", "http://example.org", "a@b.org")
 
 def levels_of(settings: Settings, *, lexicon: bool) -> list[Level]:
     """The steps by which a word's tags are guessed."""
-    smoothing = 0 if settings.smoothing == "add-one" else WORD_SMOOTHING
+    smoothing = 0 if settings.smoothing == "add-one" else _WORD_SMOOTHING[lexicon]
     literal = Level("lower1[0]" if settings.lowercase else "word1[0]", smoothing)
     if settings.unknown == "ignore":
         return [literal, LAST_LEVEL]
