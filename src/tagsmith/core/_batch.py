@@ -1,8 +1,6 @@
 # cython: infer_types=True
 """Between lists of Python strings and the flat arrays that kernels work on."""
 
-import gc
-
 import cython
 import numpy as np
 from cython import Py_ssize_t, address, cast, p_char, p_const_char, pointer, sizeof
@@ -18,7 +16,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import Text
 from cython.cimports.tagsmith.core._memory import Buffer
 
-from tagsmith.core.batch import Strings
+from tagsmith.core.batch import Strings, collector_paused
 
 
 class Packer:
@@ -137,19 +135,13 @@ def label(indices: cython.const[cython.int][::1], bounds: cython.const[int64_t][
     check_bounds(bounds, len(indices))
     if len(indices) and not 0 <= np.min(indices) <= np.max(indices) < len(names):
         raise IndexError("a tag index is out of range")
-    # Lists of strings hold no cycles, and each collection would walk the caller's whole corpus.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         sentences = []
         for sentence in range(len(bounds) - 1):
             with cython.boundscheck(False):
                 first = address(indices[bounds[sentence]])
             sentences.append(pick(names, first, bounds[sentence + 1] - bounds[sentence]))
-        return sentences
-    finally:
-        if collecting:
-            gc.enable()
+    return sentences
 
 
 def check_bounds(bounds: cython.const[int64_t][::1], count: Py_ssize_t):

@@ -1,5 +1,8 @@
 """Many sentences as flat arrays: what readers, the tokenizer and taggers hand to each other."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,6 +36,18 @@ class Batch(NamedTuple):
 
 Given = tuple[NDArray[np.int64], NDArray[np.uint64], NDArray[np.float32]]
 """Features that the user gave: where each token's start and end, their keys and their values."""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Lists of strings hold no cycles, and each collection would walk the caller's whole corpus."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def window_starts(

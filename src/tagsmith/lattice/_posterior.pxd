@@ -19,6 +19,7 @@ cdef class Posterior:
     cdef bint certain
 
     cdef double _factor(self, Py_ssize_t previous, Py_ssize_t node) noexcept nogil
+    cdef double* _row(self, Py_ssize_t previous) noexcept nogil
     cdef int _reserve(self) except -1 nogil
     cdef int forward(self) except -1 nogil
     cdef int backward(self) except -1 nogil

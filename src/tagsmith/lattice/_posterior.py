@@ -27,6 +27,12 @@ class Posterior:
             return self.trellis.transitions.factors[before, after]
         return self.trellis.transitions.factor_of(self.trellis.link(before, after))
 
+    def _row(self, previous: Py_ssize_t) -> cython.p_double:
+        """The factors from a node to every state, where they are in a table; else NULL."""
+        if not self.trellis.transitions.dense:
+            return cython.NULL
+        return address(self.trellis.transitions.factors[self.trellis.nodes[previous].state, 0])
+
     def _reserve(self) -> cython.int:
         count = self.trellis.firsts[self.trellis.columns]
         self.beliefs = cast(pointer[Belief], self.memory.reserve(count * sizeof(Belief)))
@@ -39,18 +45,23 @@ class Posterior:
         self.certain = False
         beliefs = self.beliefs
         firsts = self.trellis.firsts
+        nodes = self.trellis.nodes
         sharpness = self.trellis.transitions.sharpness
         self.log_total = sharpness * self.trellis.offset
         scale = 1.0
         for column in range(1, self.trellis.length + 1):
             total = 1e-300
             for node in range(firsts[column], firsts[column + 1]):
-                inflow = 1e-300
-                for previous in range(firsts[column - 1], firsts[column]):
-                    inflow += beliefs[previous].forward * self._factor(previous, node)
-                own = min(max(sharpness * self.trellis.nodes[node].own, -400.0), 400.0)
-                beliefs[node].inflow = inflow
-                beliefs[node].forward = inflow * exp(own)
+                beliefs[node].inflow = 1e-300
+            for previous in range(firsts[column - 1], firsts[column]):
+                share = beliefs[previous].forward
+                row = self._row(previous)
+                for node in range(firsts[column], firsts[column + 1]):
+                    factor = row[nodes[node].state] if row else self._factor(previous, node)
+                    beliefs[node].inflow += share * factor
+            for node in range(firsts[column], firsts[column + 1]):
+                own = min(max(sharpness * nodes[node].own, -400.0), 400.0)
+                beliefs[node].forward = beliefs[node].inflow * exp(own)
                 total += beliefs[node].forward
             for node in range(firsts[column], firsts[column + 1]):
                 beliefs[node].forward /= total
@@ -67,6 +78,7 @@ class Posterior:
         """Set each node's `probability`."""
         beliefs = self.beliefs
         firsts = self.trellis.firsts
+        nodes = self.trellis.nodes
         last = self.trellis.length
         for node in range(firsts[last], firsts[last + 1]):
             beliefs[node].probability = beliefs[node].forward
@@ -78,8 +90,10 @@ class Posterior:
                 beliefs[node].run = beliefs[node].probability / beliefs[node].inflow
             for previous in range(firsts[column], firsts[column + 1]):
                 onward = 0.0
+                row = self._row(previous)
                 for node in range(firsts[column + 1], firsts[column + 2]):
-                    onward += self._factor(previous, node) * beliefs[node].run
+                    factor = row[nodes[node].state] if row else self._factor(previous, node)
+                    onward += factor * beliefs[node].run
                 beliefs[previous].probability = beliefs[previous].forward * onward
             if column & 0x3FFF == 0:
                 check_interrupt()

@@ -43,7 +43,8 @@ cdef class Worker:
     cdef int _weigh_one(self, Pruning pruning) except -1
     cdef int _bound_caches(self) except -1 nogil
     cdef int _open(self, Py_ssize_t window) except -1 nogil
-    cdef Py_ssize_t _decode(self, Py_ssize_t sentence, Pruning pruning) except -1 nogil
+    cdef Py_ssize_t _decode(self, Py_ssize_t sentence, Pruning pruning, int* states) except -1 nogil
+    cdef Py_ssize_t _search(self, Py_ssize_t sentence, Pruning pruning) except -1 nogil
     cdef int _sweep(self, Py_ssize_t sentence, Pruning pruning) except -1 nogil
     cdef int _prior(self, Py_ssize_t token, Candidates* prior) except -1 nogil
     cdef void _weigh_spans(

@@ -77,7 +77,8 @@ class Worker:
         self.allowed = None
         self.exhaustive = False
         self._open(0)
-        length = self._decode(0, self.usual)
+        length = self._search(0, self.usual)
+        self.trellis.trace()
         return pick(self.answers, self.trellis.path, length)
 
     def best(self, batch, given, allowed, search):
@@ -88,9 +89,7 @@ class Worker:
             for window in range(self.extractor.window_count()):
                 self._open(window)
                 for sentence in range(self.extractor.first_sentence, self.extractor.end_sentence):
-                    length = self._decode(sentence, pruning)
-                    first = self.extractor.bounds[sentence]
-                    memcpy(address(states[first]), self.trellis.path, 4 * length)
+                    self._decode(sentence, pruning, address(states[0]))
         self.extractor.owner = None
         return result[: len(result) - 1]
 
@@ -113,9 +112,8 @@ class Worker:
             for window in range(self.extractor.window_count()):
                 self._open(window)
                 for sentence in range(self.extractor.first_sentence, self.extractor.end_sentence):
-                    length = self._decode(sentence, pruning)
+                    length = self._decode(sentence, pruning, address(states[0]))
                     first = self.extractor.bounds[sentence]
-                    memcpy(address(states[first]), self.trellis.path, 4 * length)
                     self.posterior.forward()
                     self.posterior.backward()
                     firsts = self.trellis.firsts
@@ -160,7 +158,7 @@ class Worker:
         if self.extractor.sentence_count != 1:
             raise ValueError("expected one sentence")
         self._open(0)
-        self._decode(0, pruning)
+        self._search(0, pruning)
         return self.posterior.forward()
 
     def _weigh_spans(
@@ -216,14 +214,20 @@ class Worker:
             self.scorer.fold_new_types()
         return 0
 
-    def _decode(self, sentence: Py_ssize_t, pruning: Pruning) -> Py_ssize_t:
-        """Fill the trellis and trace its best path. Returns the sentence's length."""
+    def _decode(self, sentence: Py_ssize_t, pruning: Pruning, states: p_int) -> Py_ssize_t:
+        """Write the best path at the sentence's place in `states`. Returns its length."""
+        length = self._search(sentence, pruning)
+        self.trellis.trace()
+        memcpy(states + self.extractor.bounds[sentence], self.trellis.path, 4 * length)
+        return length
+
+    def _search(self, sentence: Py_ssize_t, pruning: Pruning) -> Py_ssize_t:
+        """Fill the trellis. Returns the sentence's length."""
         # Pruning can lead into a dead end, where the allowed tags and the span rules meet.
         unpruned = Pruning(_UNLIMITED, _UNLIMITED, self.trellis.transitions.states)
         if not self._sweep(sentence, pruning) and not self._sweep(sentence, unpruned):
             with cython.gil:
                 raise InputError("the allowed tags leave no sequence that the span scheme permits")
-        self.trellis.trace()
         if self.extractor.bounds[sentence] >> 14 != self.extractor.bounds[sentence + 1] >> 14:
             check_interrupt()
         return self.trellis.length

@@ -46,8 +46,10 @@ def sparse_arrays(name: str, matrix: Sparse) -> dict[str, NDArray[Any]]:
         return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
     values = matrix.values
-    if np.array_equal(values, single := values.astype(np.float32)) and values.itemsize > 4:
-        values = single
+    for dtype in (np.float32, np.float16):
+        fits = values.itemsize > dtype().itemsize and np.all(abs(values) < np.finfo(dtype).max)
+        if fits and np.array_equal(values, narrower := values.astype(dtype)):
+            values = narrower
     return {
         f"{name}.lengths": narrow(np.diff(matrix.bounds)),
         f"{name}.columns": narrow(matrix.columns),
@@ -66,7 +68,7 @@ class Archive:
         return f"{name}.npy" in self._members
 
     def array(self, name: str, dtype: type[Scalar] | None, dimensions: int = 1) -> NDArray[Scalar]:
-        """A `dtype` of None keeps floats as they are stored."""
+        """A `dtype` of None takes floats of single or double precision."""
         data = self._members[f"{name}.npy"]
         header = io.BytesIO(data)
         npy.read_magic(header)
@@ -82,6 +84,8 @@ class Archive:
         ):
             raise ValueError(f"{name} has the wrong type or shape")
         array = np.frombuffer(data, stored, offset=header.tell()).reshape(shape)
+        if stored == np.float16:  # NumPy is slow at everything on these
+            array = array.astype(np.float32)
         if stored.kind == "f" and (stored.itemsize > 8 or not np.isfinite(array).all()):
             raise ValueError(f"{name} has a number that is not finite")
         if dtype is None:

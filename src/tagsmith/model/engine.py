@@ -24,6 +24,7 @@ from tagsmith.model.states import DENSE_TAGS, States
 
 UNLIMITED = 1e9
 _OFF_LIST = 30  # in log probability
+_FEW_STATES = 32  # up to which a wide search for probabilities is still cheap
 _MOST_BOUNDED = 300  # states; exact pruning takes cubic time to set up
 
 Result = TypeVar("Result")
@@ -129,7 +130,7 @@ class Engine:
         count, unit = len(self.answers), 1 / self.transitions.sharpness
         if not self.transitions.dense:
             return Search(LISTED_SUMS.slack * unit, LISTED_SUMS.reach * unit, LISTED_SUMS.beam)
-        return Search(14 * unit, UNLIMITED, count)
+        return Search((14 if count <= _FEW_STATES else 9) * unit, UNLIMITED, count)
 
     def run(self, method: Callable[..., Result], *arguments: Any) -> Result:
         """Call a method of `Worker`. One that fails midway is dropped, with its caches."""

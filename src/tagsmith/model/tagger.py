@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import pairwise
 from typing import IO, TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core._batch import label
-from tagsmith.core.batch import Batch, Given
+from tagsmith.core.batch import Batch, Given, collector_paused
 from tagsmith.core.errors import InputError, ModelError
 from tagsmith.core.limits import MAX_NBEST, MAX_NBEST_TAGS
 from tagsmith.core.output import StrPath, atomic_output
@@ -93,7 +94,9 @@ class Tagger:
 
         batches = self._feeder.batches(sentences)
         if threads == 1:
-            return [tags for batch in map(work, batches) for tags in batch]
+            # A stream runs the caller's code, which may well need its cycles collected.
+            with collector_paused() if isinstance(sentences, list) else nullcontext():
+                return [tags for batch in map(work, batches) for tags in batch]
         from multiprocessing.pool import ThreadPool
 
         with ThreadPool(threads) as pool:
