@@ -153,6 +153,7 @@ class Optimizer:
         bounds = address(self.transitions.part_bounds[0])
         rate = self.rate
         self.rate *= self.link_rate if self.adaptive else 1
+        amount *= 1 if self.adaptive else self.link_rate  # its memory must shrink alike
         for left in range(bounds[previous], bounds[previous + 1]):
             scores = address(self.transitions.part_scores[self.transitions.parts[left], 0])
             memory = address(self.link_memory[self.transitions.parts[left], 0])

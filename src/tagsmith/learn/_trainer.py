@@ -299,7 +299,7 @@ class Trainer:
         for unit in range(units):
             self.units[count] = unit
             count += abs(amounts[unit]) > self.difference.least
-        if self.shortlists is not None:
+        if self.shortlists is not None and self.optimizer.adaptive:  # fixed steps would swamp it
             weight = address(self.network.prior_weight)
             self.optimizer.step(weight, address(self.optimizer.prior_memory), prior_amount)
             weight[0] = max(weight[0], 0.01)  # it also keeps the tags off the list behind

@@ -43,7 +43,8 @@ class Search(NamedTuple):
 
 
 # For large tag sets, in units of log probability.
-LISTED_BEST = Search(slack=5, reach=6, beam=8)
+HMM_BEST = Search(slack=5, reach=6, beam=8)
+LISTED_BEST = Search(slack=3, reach=4, beam=8)
 LISTED_SUMS = Search(slack=10, reach=12, beam=32)
 
 
@@ -121,7 +122,7 @@ class Engine:
             return Search(UNLIMITED, UNLIMITED, beam, exhaustive=True)
         if self.transitions.dense:
             return Search(25 * unit, UNLIMITED, beam)
-        slack, reach, usual_beam, _ = LISTED_BEST
+        slack, reach, usual_beam, _ = HMM_BEST if self.network is None else LISTED_BEST
         widening = unit * max(min(decoding.width, UNLIMITED) / usual_beam, 1) ** 0.5
         return Search(slack * widening, reach * widening, beam if decoding.width else usual_beam)
 
