@@ -87,14 +87,16 @@ _PERCEPTRON = Schedule(
     margin=25,
     dropout=0.08,
     vector_rate=3,
-    prior_weight=5,
     slack=50,
-    reach=100,
     safe_lead=20,
     least=0.5,
     least_new=0,
     least_kept=0.4,
     sharpness=0.07,
+)
+_SPANS_PERCEPTRON = replace(_PERCEPTRON, slack=100, dropout=0.2)
+_LISTED_PERCEPTRON = replace(
+    _SPANS_PERCEPTRON, epochs=4, margin=50, prior_weight=10, link_rate=0.1, reach=150, beam=8
 )
 TEXTBOOK = replace(
     _PERCEPTRON,
@@ -118,9 +120,7 @@ def schedule_of(
     if settings.textbook:
         schedule = TEXTBOOK
     elif settings.algorithm == "perceptron":
-        schedule = _PERCEPTRON
-        if spans or listed:
-            schedule = replace(schedule, slack=100, dropout=0.2, beam=8 if listed else 1 << 20)
+        schedule = _LISTED_PERCEPTRON if listed else _SPANS_PERCEPTRON if spans else _PERCEPTRON
     elif listed or spans:
         schedule = _LISTED if listed else _SPANS
     else:

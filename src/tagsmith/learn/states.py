@@ -11,7 +11,6 @@ from tagsmith.core.spans import OUTSIDE, Scheme, split_tag
 from tagsmith.model.states import MAX_DENSE_STATES, States, pieces_of
 
 _MOST_BASIC_UNITS = 230
-_SPARE_UNITS = 0  # for the commonest whole tags and columns of a large set
 
 
 def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
@@ -32,7 +31,7 @@ def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
         return _states(tags, tags, tags, rows, [])
     basic = [piece for piece, _ in uses.most_common(_MOST_BASIC_UNITS)]
     compound = [tag for tag, own in zip(tags, pieces, strict=True) if len(own) > 1]
-    spare = _SPARE_UNITS + -(len(basic) + 1) % 8
+    spare = -(len(basic) + 1) % 8  # rows are padded anyway; the commonest whole tags fill them
     whole = set(sorted(compound, key=lambda tag: -frequencies[tag])[:spare])
     kept = set(basic)
     rows = [
@@ -45,7 +44,8 @@ def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
 def span_states(seen: Sequence[str], scheme: Scheme) -> tuple[States, NDArray[np.bool_]]:
     """BIOES states that answer in the user's scheme, and which may follow which."""
     entries = [(OUTSIDE, OUTSIDE)]
-    for kind in sorted({split_tag(tag)[1] for tag in seen if tag != OUTSIDE}):
+    kinds = sorted({split_tag(tag)[1] for tag in seen if tag != OUTSIDE})
+    for kind in kinds:
         suffix = f"-{kind}" if kind else ""
         prefixes = [("S", scheme.only)]
         if scheme.last + suffix in seen or "I" + suffix in seen:
@@ -60,15 +60,13 @@ def span_states(seen: Sequence[str], scheme: Scheme) -> tuple[States, NDArray[np
     if len(entries) > MAX_DENSE_STATES:
         raise InputError(f"there are too many span types: at most {MAX_DENSE_STATES // 4 - 1} fit")
     names, answers = zip(*entries, strict=True)
-    rows = [[f"={name}", *_shared_by(name)] for name in names]
+    rows = [[f"={name}"] for name in names]
+    if len(kinds) > 1:  # a word seen alone as a place is then likelier to start one too
+        for name, row in zip(names[1:], rows[1:], strict=True):
+            row.append(f"type:{split_tag(name)[1]}")
     states = _states(sorted(set(answers)), names, answers, rows, [])
     edged = [*entries, (OUTSIDE, OUTSIDE)]
     return states, np.array([[_follows(scheme, one, other) for other in edged] for one in edged])
-
-
-def _shared_by(name: str) -> list[str]:
-    prefix, kind = split_tag(name)
-    return [] if prefix == OUTSIDE else [f"type:{kind}"]
 
 
 def _follows(scheme: Scheme, previous: tuple[str, str], following: tuple[str, str]) -> bool:
