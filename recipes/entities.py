@@ -16,7 +16,6 @@ from collections import Counter, defaultdict
 from itertools import chain, groupby
 from pathlib import Path
 
-import teacher
 from model_labels import model_labelled, usual_spellings
 
 import tagsmith
@@ -33,15 +32,6 @@ SETTINGS = {
     "margin": 2,
     "dropout": 0.3,
 }
-CARD = (
-    "People, organisations and places (PER, ORG, LOC) in English. Most of the training data is "
-    f"model-labelled by {teacher.MODEL}, which was fine-tuned on CoNLL-2003: the training splits "
-    "of UD English EWT (LDC, Silveira et al. 2014 and UD contributors) and GUM (Zeldes 2017), MASC "
-    "and part of the Open American National Corpus (ANC project). The rest was labelled by people: "
-    "the dev split of Universal NER's English EWT (Mayhew et al. 2024), and the train and dev "
-    "splits of the Broad Twitter Corpus (Derczynski, Bontcheva and Roberts 2016) and WNUT-17 "
-    "(Derczynski et al. 2017). Copies in other letter cases and with swapped names are added."
-)
 
 # Character ranges (the 9/11 report, government documents, biomedical articles), each with the
 # number of sentences that one name may bring in.
