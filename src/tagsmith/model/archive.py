@@ -45,7 +45,7 @@ def sparse_arrays(name: str, matrix: Sparse) -> dict[str, NDArray[Any]]:
     def narrow(numbers: NDArray[Any]) -> NDArray[Any]:
         return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
-    values = matrix.values
+    values: NDArray[Any] = matrix.values
     for dtype in (np.float32, np.float16):
         fits = values.itemsize > dtype().itemsize and np.all(abs(values) < np.finfo(dtype).max)
         if fits and np.array_equal(values, narrower := values.astype(dtype)):
