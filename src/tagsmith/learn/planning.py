@@ -64,7 +64,7 @@ def _groups(preview: Sequence[Sentence], settings: Settings) -> list[str]:
         if name != "default" and name not in GROUPS:
             known = ", ".join(["default", *GROUPS])
             raise InputError(f"there is no feature group {name}; choose from {known}")
-        groups += _default_groups(preview) if name == "default" else [name]
+        groups += _default_groups(preview, settings) if name == "default" else [name]
     for name, group in GROUPS.items():
         if group.needs and getattr(settings, group.needs):
             groups.append(name)
@@ -73,9 +73,10 @@ def _groups(preview: Sequence[Sentence], settings: Settings) -> list[str]:
     return list(dict.fromkeys(groups))
 
 
-def _default_groups(preview: Sequence[Sentence]) -> list[str]:
+def _default_groups(preview: Sequence[Sentence], settings: Settings) -> list[str]:
     tags = {tag for sentence in preview for tag in sentence.tags if isinstance(tag, str)}
     if not are_span_tags(tags):
         return [*_USUAL]
     has_documents = any(sentence.document is not None for sentence in preview)
-    return [*_USUAL, "ngrams", "edges", *(["document"] if has_documents else [])]
+    pieces = [] if settings.vectors else ["ngrams"]  # beside vectors they only add noise
+    return [*_USUAL, *pieces, "edges", *(["document"] if has_documents else [])]

@@ -43,7 +43,7 @@ class Search(NamedTuple):
 
 
 # For large tag sets, in units of log probability.
-HMM_BEST = Search(slack=5, reach=6, beam=8)
+HMM_BEST = Search(slack=5, reach=8, beam=10)
 LISTED_BEST = Search(slack=3, reach=4, beam=8)
 LISTED_SUMS = Search(slack=10, reach=12, beam=32)
 
