@@ -16,7 +16,8 @@ def recipe(monkeypatch):
     return import_module("entities")
 
 
-def cache_of(folder, teacher, answers):
+def cache_of(folder, answers):
+    teacher = import_module("teacher")
     with (folder / f"{teacher.MODEL.replace('/', '--')}.jsonl").open("w") as file:
         for text, shares in answers.items():
             percents = [[each.get(label, 0) for label in teacher.LABELS] for each in shares]
@@ -40,7 +41,7 @@ def test_labels_come_from_truecased_text_and_a_documents_votes(recipe, tmp_path)
         "no names": "DT NNS",
     }
     sentences = [Sentence(text.split(), tags.split(), document=1) for text, tags in texts.items()]
-    labelled = recipe.model_labelled(sentences, {}, cache_of(tmp_path, recipe.teacher, answers))
+    labelled = recipe.model_labelled(sentences, {}, cache_of(tmp_path, answers))
     assert [each.words for each in labelled] == [each.words for each in sentences]
     assert [each.tags for each in labelled] == [
         ["B-ORG", "O"],
