@@ -103,7 +103,7 @@ class Learner:
         keyed = np.zeros(len(plan.keyed_templates) + 1, np.float32)
         np.maximum.at(keyed, self._listing.templates(), sizes)
         repeats = [_NGRAMS_AT_PEAK if each.has_ngrams else 1 for each in plan.keyed_templates]
-        # No word's vector is twice the usual length, and none points right along a column.
+        # Vectors are about one long, and none points right along a column.
         lengths = [
             1.5 * np.linalg.norm(vector_weights[first : first + size], axis=0).max()
             for *_, first, size in plan.vector_terms.tolist()

@@ -19,9 +19,6 @@ def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
     if not listed and not any("|" in tag for tag in tags):
         return States.plain(tags)
     pieces = pieces_of(tags)
-    uses: Counter[str] = Counter()
-    for tag, own in zip(tags, pieces, strict=True):
-        uses.update(dict.fromkeys(own, frequencies[tag]))
     if not listed:
         owners = Counter(piece for own in pieces for piece in own)
         rows = [
@@ -29,6 +26,9 @@ def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
             for tag, own in zip(tags, pieces, strict=True)
         ]
         return _states(tags, tags, tags, rows, [])
+    uses: Counter[str] = Counter()
+    for tag, own in zip(tags, pieces, strict=True):
+        uses.update(dict.fromkeys(own, frequencies[tag]))
     basic = [piece for piece, _ in uses.most_common(_MOST_BASIC_UNITS)]
     compound = [tag for tag, own in zip(tags, pieces, strict=True) if len(own) > 1]
     spare = -(len(basic) + 1) % 8  # rows are padded anyway; the commonest whole tags fill them
@@ -50,12 +50,13 @@ def span_states(seen: Sequence[str], scheme: Scheme) -> tuple[States, NDArray[np
         prefixes = [("S", scheme.only)]
         if scheme.last + suffix in seen or "I" + suffix in seen:
             prefixes += [("B", scheme.first), ("E", scheme.last)]
-            prefixes += [("I", "I")] * ("I" + suffix in seen)
+        if "I" + suffix in seen:
+            prefixes.append(("I", "I"))
         if scheme.touching not in (None, scheme.first) and f"{scheme.touching}{suffix}" in seen:
             prefixes += [(inner, "B") for inner, _ in prefixes if inner in "BS"]
         # A scheme that marks single tokens needs no such tag where the data has none.
-        if scheme.only == "S" or scheme.only == "U":
-            prefixes = prefixes[scheme.only + suffix not in seen and len(prefixes) > 1 :]
+        if scheme.touching is None and scheme.only + suffix not in seen and len(prefixes) > 1:
+            prefixes.remove(("S", scheme.only))
         entries += [(inner + suffix, outer + suffix) for inner, outer in prefixes]
     if len(entries) > MAX_DENSE_STATES:
         raise InputError(f"there are too many span types: at most {MAX_DENSE_STATES // 4 - 1} fit")

@@ -151,6 +151,7 @@ class Training:
             inherited = (old.emissions.rows() + len(counts.words), columns, old.emissions.values)
             everything = Sparse.stacked([everything.triples(), inherited], len(keys))
         shares = examples.numbering.shares(counts.tags)
+        whole, bias = everything.triples(), np.zeros(len(counts.tags))
         shortlists = None
         for first, end in pairwise(np.linspace(0, len(examples.labels), _FOLDS + 1).astype(int)):
             part = Sparse.from_triples(
@@ -158,9 +159,8 @@ class Training:
             )
             part = spread(part, shares)
             less = part._replace(values=-part.values).triples()
-            rest = Sparse.stacked([everything.triples(), less], len(keys))
+            rest = Sparse.stacked([whole, less], len(keys))
             rest = rest.where(rest.values > 1e-6)
-            bias = np.zeros(len(counts.tags))
             guesser = build_guesser(
                 levels, keys, rest if len(rest.values) else everything, bias, hmm.WEIGHTS_CUT
             )
