@@ -201,7 +201,8 @@ def _add_block(
     for place in range(count):
         row: p_const_float = rows[place] + start
         value: cython.float = values[place]
-        for column in range(size):
-            totals[column] += value * row[column]
+        if value:  # without a branch here, GCC merges pairs of rows into a loop four times slower
+            for column in range(size):
+                totals[column] += value * row[column]
     for column in range(size):
         sums[start + column] = totals[column]
