@@ -9,9 +9,10 @@ from itertools import pairwise
 import click
 from rich.cells import cell_len
 
+from tagsmith.core.sentence import BLANK
 from tagsmith.core.spans import OUTSIDE, split_tag
 from tagsmith.formats.strings import texts_of
-from tagsmith.formats.tags import BLANK, Layer
+from tagsmith.formats.tags import Layer
 from tagsmith.formats.writers import Part
 
 _COLOURS = ("cyan", "green", "yellow", "magenta", "blue", "red")

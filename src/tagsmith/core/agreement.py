@@ -7,9 +7,9 @@ from itertools import zip_longest
 
 import numpy as np
 
-from tagsmith.core.comparison import NO_TAG, Comparison
+from tagsmith.core.comparison import Comparison
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Sentence
+from tagsmith.core.sentence import BLANK, Sentence
 from tagsmith.core.spans import OUTSIDE, are_span_tags, split_tag
 
 _LEAST_SHARED = 0.1
@@ -45,7 +45,7 @@ def require_shared_tags(
     """
     if not comparison.scored.any():
         raise InputError("the gold has no tags to score; choose its tag column with --column")
-    offered = set(offered) - {NO_TAG}
+    offered = set(offered) - {BLANK}
     if not offered:
         raise InputError(f"{source} has no tags; choose its tag column with --predicted-column")
     counts = np.bincount(comparison.gold[comparison.scored]).tolist()

@@ -10,11 +10,9 @@ from numpy.typing import NDArray
 
 from tagsmith.core._numbering import number
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Tag
+from tagsmith.core.sentence import BLANK, Tag
 from tagsmith.core.spans import Scheme, SpanArrays, SpanReader, are_span_tags, closest_scheme
-
-NO_TAG = "_"
-"""Stands for a missing prediction, which is always an error."""
+from tagsmith.core.sparse import bounds_of
 
 
 class SpanMatches(NamedTuple):
@@ -32,7 +30,8 @@ class Comparison:
     """`gold[token]` and `predicted[token]` index `tags`; sentence `s` starts at `bounds[s]`.
 
     Where gold lists alternatives, it takes the predicted one if that is among them. Where it is
-    not annotated, it copies the prediction and `scored[token]` is false.
+    not annotated, it copies the prediction and `scored[token]` is false. A missing prediction
+    is `BLANK`.
     """
 
     def __init__(
@@ -70,13 +69,10 @@ class Comparison:
         """How many tokens of each sentence are marked."""
         return np.diff(np.searchsorted(np.flatnonzero(marked), self.bounds))
 
-    def sentence_of(self, tokens: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.searchsorted(self.bounds, tokens, side="right") - 1
-
     @cached_property
     def spans(self) -> SpanMatches | None:
         """None for plain tags. A span that lies wholly on unannotated tokens is left out."""
-        if not are_span_tags(set(self.tags) - {NO_TAG}):
+        if not are_span_tags(set(self.tags) - {BLANK}):
             return None
         strict = (self._scheme or self._gold_scheme()) if self._strict else None
         reader = SpanReader(self.tags)
@@ -88,7 +84,7 @@ class Comparison:
     def _annotated(self, spans: SpanArrays) -> SpanArrays:
         if self.scored.all():
             return spans
-        scored_before = np.concatenate([[0], np.cumsum(self.scored)])
+        scored_before = bounds_of(self.scored)
         return spans.where(scored_before[spans.ends] > scored_before[spans.starts])
 
     def _among(self, spans: SpanArrays, others: SpanArrays) -> NDArray[np.bool_]:
@@ -117,7 +113,7 @@ class Comparison:
 def _one_tag(value: Tag) -> str:
     """The tag under which a token is counted when the prediction does not settle it."""
     if value is None:
-        return NO_TAG
+        return BLANK
     if isinstance(value, frozenset):
         return min(value)
     if not isinstance(value, str):
@@ -135,4 +131,4 @@ def _shared_bounds(gold: list[Sequence[Tag]], predicted: list[Sequence[Tag]]) ->
         raise InputError(
             f"sentence {index + 1} has {lengths[index]} gold tags but {others[index]} predicted"
         )
-    return np.concatenate([[0], np.cumsum(lengths)])
+    return bounds_of(lengths)

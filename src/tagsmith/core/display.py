@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from tagsmith.core.sentence import Sentence, Span, Tag
+from tagsmith.core.sentence import Sentence, Span, Tag, spell
 from tagsmith.core.spans import OUTSIDE
 
 SHOWN_SENTENCES = 100
@@ -55,7 +55,7 @@ def _highlighted(words: list[str], spans: Sequence[Span]) -> Iterator[str]:
 
 
 def _tagged(word: str, tag: Tag) -> str:
-    label = "|".join(sorted(tag)) if isinstance(tag, frozenset) else tag or "_"
+    label = spell(tag)
     return (
         '<span style="display:inline-block;margin:0 .15em .5em;text-align:center;line-height:1.5">'
         f'{word}<br><span style="{_LABEL};{_colour(label.partition("|")[0])};padding:.15em .45em">'

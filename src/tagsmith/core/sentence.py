@@ -17,7 +17,16 @@ Column = str | int
 Offsets = Sequence[tuple[int, int]]
 """Each word's (start, end) in characters."""
 
+BLANK = "_"
+"""How files write "not annotated"."""
+
 _NO_COLUMNS: Mapping[Column, Sequence[str]] = {}
+
+
+def spell(tag: Tag) -> str:
+    if tag is None:
+        return BLANK
+    return tag if isinstance(tag, str) else "|".join(sorted(tag))
 
 
 class Span(NamedTuple):

@@ -13,6 +13,7 @@ from tagsmith.core.metrics import Counts
 from tagsmith.core.output import atomic_output
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.spans import SpanArrays
+from tagsmith.core.sparse import bounds_of
 from tagsmith.evaluation import significance
 from tagsmith.evaluation.run import Run
 
@@ -111,7 +112,7 @@ def _errors(gold: Sequence[Sentence], runs: Sequence[Run]) -> dict[str, Any]:
         "tags": list(tags),
         "tokens": word_numbers.tolist(),
         "sentences": sentences,
-        "bounds": [0, *np.cumsum(lengths[faulty]).tolist()],
+        "bounds": bounds_of(lengths[faulty]).tolist(),
         "models": models,
     }
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Column, Tag
+from tagsmith.core.sentence import BLANK, Column, Tag
 from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats.block import Block, Reader, after_last_line
 from tagsmith.formats.layout import Layout, find_layout, numbered_openings, sentence_names
@@ -20,23 +20,16 @@ from tagsmith.formats.strings import (
     Flags,
     Integers,
     Piece,
-    bounds_of,
     edit,
     encode,
     join,
+    sentence_bounds,
     splice,
     texts_of,
 )
 from tagsmith.formats.table import SPACES
 from tagsmith.formats.tag_cells import escaped, own_columns
-from tagsmith.formats.tags import (
-    BLANK,
-    Layer,
-    TagParser,
-    Texts,
-    parts_of,
-    split_joined,
-)
+from tagsmith.formats.tags import Layer, TagParser, Texts, parts_of, split_joined
 
 Edit = tuple[Strings, list[Piece]]
 
@@ -187,7 +180,7 @@ class ColumnsBlock(Block):
         """Divide the sentences as the file's numbering does."""
         opens = numbered_openings(self.layout, self.rows)
         opens[bounds[:-1][documents[:-1] | self.layout.blank_rows_divide]] = True
-        renumbered = bounds_of(opens)
+        renumbered = sentence_bounds(opens)
         edges = np.append(self.rows.starts, 0)
         edges[bounds] = self.edges
         self.edges = edges[renumbered]

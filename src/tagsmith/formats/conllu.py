@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from tagsmith.core.batch import Strings
-from tagsmith.core.sentence import Column, Tag
+from tagsmith.core.sentence import BLANK, Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.formats._cells import find_attribute
 from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit
@@ -16,7 +16,7 @@ from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import Choice, Flags, decode, encode, equals
 from tagsmith.formats.table import find_dialect, sample_lines
 from tagsmith.formats.tag_cells import escaped, new_column_names
-from tagsmith.formats.tags import BLANK, Layer, Texts, parts_of, per_tag_set, plain_tags
+from tagsmith.formats.tags import Layer, Texts, parts_of, per_tag_set, plain_tags
 
 NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 MISC = NAMES.index("misc")

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.core.pairs import as_sentences
-from tagsmith.core.sentence import Sentence
+from tagsmith.core.sentence import Sentence, spell
 from tagsmith.core.spans import Scheme, find_spans, split_tag
 from tagsmith.formats.block import Block, DocumentCounter, Reader
 from tagsmith.formats.columns import RowColumns
@@ -17,7 +17,7 @@ from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.stream import Job, Target, open_output, rewrite
-from tagsmith.formats.tags import Layer, spell
+from tagsmith.formats.tags import Layer
 from tagsmith.formats.writers import Part, Style, render
 
 _SENTENCES_AT_ONCE = 2_000

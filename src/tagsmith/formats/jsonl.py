@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from tagsmith.core.errors import InputError
-from tagsmith.core.sentence import Column, Sentence, Tag
+from tagsmith.core.sentence import BLANK, Column, Sentence, Tag, spell
 from tagsmith.core.spans import are_span_tags, split_tag
 from tagsmith.formats import records
 from tagsmith.formats.block import Reader
@@ -25,15 +25,7 @@ from tagsmith.formats.records import (
 )
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import decode
-from tagsmith.formats.tags import (
-    BLANK,
-    Layer,
-    TagParser,
-    parts_of,
-    plain_tags,
-    spell,
-    split_joined,
-)
+from tagsmith.formats.tags import Layer, TagParser, parts_of, plain_tags, split_joined
 
 _PUNCTUATION = re.compile(r"[ \t\r{,]*")
 _COLON = re.compile(r"[ \t\r]*:[ \t\r]*")

@@ -16,13 +16,13 @@ from tagsmith.formats.strings import (
     Flags,
     Integers,
     Piece,
-    bounds_of,
     decode,
     edit,
     encode,
     equals,
     holds,
     select,
+    sentence_bounds,
     splice,
     texts_of,
 )
@@ -99,7 +99,7 @@ class SlashedBlock(Block):
         words = unescape_slashes(Strings(data, starts, word_ends), reader.separator)
         if reader.is_penn:
             opens |= _after_final_stops(words, self.tag_cells)
-        super().__init__(reader, chunk, words, bounds_of(opens))
+        super().__init__(reader, chunk, words, sentence_bounds(opens))
         if not reader.options.gaps:
             for token in np.flatnonzero(bare).tolist():
                 item = decode(data[starts[token] : ends[token]])[:80]

@@ -144,8 +144,8 @@ def edit(strings: Strings, chosen: Flags, change: Callable[[str], str]) -> Strin
     return Strings(strings.data + changed.data, starts, ends)
 
 
-def bounds_of(opens_sentence: Flags) -> Integers:
-    """Sentence bounds from a flag on each sentence's first token. Token 0 needs none."""
+def sentence_bounds(opens_sentence: Flags) -> Integers:
+    """From a flag on each sentence's first token. Token 0 needs none."""
     if not len(opens_sentence):
         return np.zeros(1, np.int64)
     return np.concatenate(([0], np.flatnonzero(opens_sentence[1:]) + 1, [len(opens_sentence)]))

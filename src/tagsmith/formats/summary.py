@@ -7,10 +7,10 @@ import numpy as np
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_TAGS
-from tagsmith.core.sentence import Sentence, Tag
+from tagsmith.core.sentence import Sentence, Tag, spell
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.corpus import Corpus
-from tagsmith.formats.tags import plain_tags, spell
+from tagsmith.formats.tags import plain_tags
 
 _SHOWN_TAGS = 6
 _SAMPLE_TOKENS = 5_000

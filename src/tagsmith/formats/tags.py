@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tagsmith.core._numbering import number
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.core.sentence import Column, Sentence, Tag
+from tagsmith.core.sentence import BLANK, Column, Sentence, Tag, spell
 from tagsmith.core.spans import are_span_tags, split_tag
 from tagsmith.formats.strings import vocabulary
 from tagsmith.formats.table import read_table
 
-BLANK = "_"
 _SOURCE_NAMES = ("from", "old", "source", "original")  # in the header of a tag map
 _REMEMBERED_TAGS = 1 << 16
 
@@ -102,12 +102,6 @@ def load_tag_map(path: StrPath) -> dict[str, str]:
     return tag_map
 
 
-def spell(tag: Tag) -> str:
-    if tag is None:
-        return BLANK
-    return tag if isinstance(tag, str) else "|".join(sorted(tag))
-
-
 class Layer(NamedTuple):
     """One tag for each token of a block: token `t` has `tags[indices[t]]`.
 
@@ -122,8 +116,8 @@ class Layer(NamedTuple):
 
     @classmethod
     def of(cls, tags: Sequence[Tag]) -> "Layer":
-        numbers = {tag: number for number, tag in enumerate(dict.fromkeys(tags))}
-        indices = np.fromiter(map(numbers.__getitem__, tags), np.int32, len(tags))
+        numbers: dict[Tag, int] = {}
+        indices = number([tags], numbers).astype(np.int32)
         return cls(tuple(numbers), indices)
 
     @classmethod

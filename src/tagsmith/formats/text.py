@@ -12,7 +12,7 @@ from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Flags, Integers, bounds_of, decode, splice, texts_of
+from tagsmith.formats.strings import Flags, Integers, decode, sentence_bounds, splice, texts_of
 from tagsmith.formats.tags import Layer
 
 
@@ -22,7 +22,7 @@ class LinesReader(Reader):
 
     def scan(self, chunk: Chunk) -> "LinesBlock":
         starts, ends, lines = split_words(chunk.data, False)
-        bounds = bounds_of(np.diff(lines, prepend=-1) > 0)
+        bounds = sentence_bounds(np.diff(lines, prepend=-1) > 0)
         return LinesBlock(self, chunk, Strings(chunk.data, starts, ends), bounds)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_TREE_DEPTH
-from tagsmith.core.sentence import Tag
+from tagsmith.core.sentence import BLANK, Tag
 from tagsmith.formats._strings import split_words
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.options import ReadOptions
@@ -18,15 +18,15 @@ from tagsmith.formats.strings import (
     Choice,
     Flags,
     Integers,
-    bounds_of,
     decode,
     edit,
     equals,
     holds,
     select,
+    sentence_bounds,
     splice,
 )
-from tagsmith.formats.tags import BLANK, Layer, TagParser
+from tagsmith.formats.tags import Layer, TagParser
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPED_BRACKET = re.compile("|".join(_BRACKETS))
@@ -94,7 +94,7 @@ class TreesBlock(Block):
         words = edit(words, holds(words, ["B-"]), _unescape_brackets)
         roots = opening & (depths == 1)
         opens = np.diff(np.cumsum(roots)[leaves], prepend=-1) > 0
-        super().__init__(reader, chunk, words, bounds_of(opens))
+        super().__init__(reader, chunk, words, sentence_bounds(opens))
 
         for item in np.flatnonzero(stray).tolist():
             text = decode(chunk.data[starts[item] : ends[item]])[:80]

@@ -9,6 +9,7 @@ import numpy as np
 
 from tagsmith.core.batch import Strings
 from tagsmith.core.errors import InputError
+from tagsmith.core.sentence import BLANK
 from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats import conllu
 from tagsmith.formats.block import Block
@@ -30,7 +31,7 @@ from tagsmith.formats.strings import (
 )
 from tagsmith.formats.table import Dialect
 from tagsmith.formats.tag_cells import escaped, own_columns
-from tagsmith.formats.tags import BLANK, Layer, parts_of, split_joined
+from tagsmith.formats.tags import Layer, parts_of, split_joined
 from tagsmith.formats.trees import escape_brackets, leaf_labels
 
 _MARKER = "-DOCSTART-"

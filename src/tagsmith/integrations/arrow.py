@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tagsmith.core.batch import Batch, Strings
 from tagsmith.core.errors import InputError
+from tagsmith.core.sparse import bounds_of
 from tagsmith.integrations import needs_extra
 from tagsmith.model.tagger import Tagger
 from tagsmith.text import default_tokenizer
@@ -54,7 +55,7 @@ def tag_texts(tagger: Tagger, texts: pa.Array) -> pa.Array:
 def flatten(lists: pa.Array) -> tuple[Strings, NDArray[np.int64]]:
     """The strings of all the lists, a null read as empty, and where each list starts."""
     lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
-    bounds = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    bounds = bounds_of(lengths)
     return _strings(lists.flatten().fill_null("")), bounds
 
 

@@ -8,7 +8,8 @@ from rapidfuzz.distance import OSA
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.formats.tags import BLANK, load_tag_map
+from tagsmith.core.sentence import BLANK
+from tagsmith.formats.tags import load_tag_map
 
 TagMap = StrPath | Mapping[str, str | None] | None
 

@@ -11,6 +11,7 @@ import numpy as np
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.core.sentence import Sentence
+from tagsmith.core.sparse import bounds_of
 from tagsmith.model.tagger import Tagger
 from tagsmith.transfer.arrays import Indices, numbered
 from tagsmith.transfer.dictionary import (
@@ -105,7 +106,7 @@ class _TaggedText:
     def __init__(self, model: Tagger, sentences: Sequence[Sentence]) -> None:
         self._words = [word for sentence in sentences for word in sentence.words]
         self.tags = [tag for tags in model.tag_many(sentences) for tag in tags]
-        self._bounds = np.cumsum([0, *map(len, sentences)])
+        self._bounds = bounds_of([*map(len, sentences)])
         keys, word_of = numbered(folded(self._words))
         self._number = {key: number for number, key in enumerate(keys)}
         self._frequencies = np.bincount(word_of)
