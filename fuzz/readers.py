@@ -19,7 +19,7 @@ with harness.instrumented():
     from tagsmith.formats.options import FORMATS
     from tagsmith.formats.problems import Check
     from tagsmith.formats.stream import Target, rewrite
-    from tagsmith.formats.tags import load_tag_map
+    from tagsmith.formats.tag_parser import load_tag_map
     from tagsmith.formats.vectors import read_vectors
 
     for module in ("text", "conllu", "columns", "slashed", "trees", "jsonl"):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tagsmith.evaluation.scoring import calibration as calibration
     from tagsmith.evaluation.scoring import compare as compare
     from tagsmith.evaluation.scoring import evaluate as evaluate
-    from tagsmith.formats.convert import write as write
+    from tagsmith.formats.saving import write as write
     from tagsmith.learn.perceptron import Perceptron as Perceptron
     from tagsmith.model.tagger import Tagger as Tagger
     from tagsmith.text import tokenize as tokenize
@@ -48,7 +48,7 @@ _HOMES = {
     "tokenize": "text",
     "train": "api",
     "worksheet": "transfer.worksheet",
-    "write": "formats.convert",
+    "write": "formats.saving",
 }
 __all__ = list(_HOMES)
 

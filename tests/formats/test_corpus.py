@@ -6,8 +6,9 @@ import pytest
 import tagsmith
 from tagsmith import TagsmithError
 from tagsmith.core import limits
+from tagsmith.formats.dialect import Dialect
 from tagsmith.formats.summary import Summary
-from tagsmith.formats.table import Dialect, read_table
+from tagsmith.formats.table import read_table
 
 
 def test_a_folder_is_walked_in_order_without_its_readme(file, tmp_path):

@@ -12,7 +12,7 @@ from rich.console import Console
 from tagsmith import api
 from tagsmith.core.output import atomic_output
 from tagsmith.core.tables import Table
-from tagsmith.formats.table import Dialect
+from tagsmith.formats.dialect import Dialect
 from tagsmith.model import inspecting
 from tagsmith.model.tagger import Tagger
 

@@ -12,7 +12,9 @@ from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import BLANK, Column, Tag
 from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats.block import Block, Reader, after_last_line
-from tagsmith.formats.layout import Layout, find_layout, numbered_openings, sentence_names
+from tagsmith.formats.detect_layout import find_layout
+from tagsmith.formats.dialect import SPACES
+from tagsmith.formats.layout import Layout, numbered_openings, sentence_names
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import (
@@ -27,9 +29,9 @@ from tagsmith.formats.strings import (
     splice,
     texts_of,
 )
-from tagsmith.formats.table import SPACES
 from tagsmith.formats.tag_cells import escaped, own_columns
-from tagsmith.formats.tags import Layer, TagParser, Texts, parts_of, split_joined
+from tagsmith.formats.tag_parser import TagParser
+from tagsmith.formats.tags import Layer, Texts, parts_of, split_joined
 
 Edit = tuple[Strings, list[Piece]]
 

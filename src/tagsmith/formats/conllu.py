@@ -10,11 +10,11 @@ from tagsmith.core.sentence import BLANK, Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.formats._cells import find_attribute
 from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit
+from tagsmith.formats.dialect import find_dialect, sample_lines
 from tagsmith.formats.layout import Layout
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import Choice, Flags, decode, encode, equals
-from tagsmith.formats.table import find_dialect, sample_lines
 from tagsmith.formats.tag_cells import escaped, new_column_names
 from tagsmith.formats.tags import Layer, Texts, parts_of, per_tag_set, plain_tags
 

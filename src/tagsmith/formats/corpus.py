@@ -32,7 +32,7 @@ from tagsmith.formats.source import (
     open_input,
     suffix_of,
 )
-from tagsmith.formats.tags import load_tag_map
+from tagsmith.formats.tag_parser import load_tag_map
 
 # Each is imported when a file needs it.
 _READERS = {

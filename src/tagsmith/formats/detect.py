@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from tagsmith.formats.dialect import SPACES, Dialect, find_dialect, sample_lines, usual_width
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import suffix_of
-from tagsmith.formats.table import SPACES, Dialect, find_dialect, sample_lines, usual_width
 
 CERTAIN_SUFFIXES = {
     ".conllu": "conllu",

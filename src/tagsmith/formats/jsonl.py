@@ -1,7 +1,6 @@
 """JSON Lines: on each line an object with words and tags, or with a text and character spans."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -25,13 +24,10 @@ from tagsmith.formats.records import (
 )
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import decode
-from tagsmith.formats.tags import Layer, TagParser, parts_of, plain_tags, split_joined
+from tagsmith.formats.tag_parser import TagParser
+from tagsmith.formats.tags import Layer, parts_of, plain_tags, split_joined
 
-_PUNCTUATION = re.compile(r"[ \t\r{,]*")
-_COLON = re.compile(r"[ \t\r]*:[ \t\r]*")
 _NOT_COLUMNS = (*WORD_KEYS, "offsets")
-
-_value_at = json.JSONDecoder().raw_decode
 
 
 def _parse(line: str) -> Record:
@@ -227,7 +223,7 @@ class JsonlBlock(ListedBlock):
                 self._change(change, line.record, tagged, column, are_spans=are_spans)
         lines = self._lines.copy()
         for line, change in zip(self._records, changes, strict=True):
-            lines[line.number] = _with_values(lines[line.number], change)
+            lines[line.number] = records.with_values(lines[line.number], change)
         return encode_json("\n".join(lines))
 
     def _change(
@@ -280,27 +276,3 @@ def _divided(whole: Sentence, divisions: list[int]) -> list[Sentence]:
         )
         for part in (slice(*pair) for pair in pairwise([0, *divisions, len(whole)]))
     ]
-
-
-def _with_values(line: str, values: Record) -> str:
-    """A line's object with these values set, and every other character as it was."""
-    unset = dict(values)
-    pieces, kept, end = [], 0, 0
-    while line[start := _after_punctuation(line, end)] != "}":
-        key, end = _value_at(line, start)
-        start = _after_colon(line, end)
-        end = _value_at(line, start)[1]
-        if key in values:
-            pieces += [line[kept:start], to_json(values[key])]
-            unset.pop(key, None)
-            kept = end
-    added = [f", {to_json(key)}: {to_json(value)}" for key, value in unset.items()]
-    return "".join([*pieces, line[kept:end], *added, line[end:]])
-
-
-def _after_punctuation(line: str, position: int) -> int:
-    return _PUNCTUATION.match(line, position).end()  # type: ignore[union-attr]
-
-
-def _after_colon(line: str, position: int) -> int:
-    return _COLON.match(line, position).end()  # type: ignore[union-attr]

@@ -1,6 +1,7 @@
 """One JSON object as words and tags, under the names that annotation tools give them."""
 
 import json
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
@@ -19,13 +20,35 @@ SPAN_KEYS = ("spans", "entities", "label", "labels", "ents", "annotations")
 _START_KEYS = ("start", "start_offset", "start_char", "begin")
 _END_KEYS = ("end", "end_offset", "end_char")
 _TYPE_KEYS = ("label", "type", "tag", "entity_group", "entity")
+_BETWEEN_VALUES = re.compile(r"[ \t\r,:]*")
 
+_value_at = json.JSONDecoder().raw_decode
 to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=sorted).encode
 
 
 def encode_json(text: str) -> bytes:
     """A lone surrogate becomes the escape that JSON has for it."""
     return text.encode(errors="backslashreplace")
+
+
+def with_values(line: str, values: Record) -> str:
+    """A line's object with these values set, and every other character as it was."""
+    unset = dict(values)
+    pieces, kept, end = [], 0, line.index("{") + 1
+    while line[start := _next_value(line, end)] != "}":
+        key, end = _value_at(line, start)
+        start = _next_value(line, end)
+        end = _value_at(line, start)[1]
+        if key in values:
+            pieces += [line[kept:start], to_json(values[key])]
+            unset.pop(key, None)
+            kept = end
+    added = [f", {to_json(key)}: {to_json(value)}" for key, value in unset.items()]
+    return "".join([*pieces, line[kept:end], *added, line[end:]])
+
+
+def _next_value(line: str, position: int) -> int:
+    return _BETWEEN_VALUES.match(line, position).end()  # type: ignore[union-attr]
 
 
 def new_key(name: str, taken: Container[str]) -> str:

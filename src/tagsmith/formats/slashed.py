@@ -26,7 +26,8 @@ from tagsmith.formats.strings import (
     splice,
     texts_of,
 )
-from tagsmith.formats.tags import Layer, TagParser, Texts, per_tag_set
+from tagsmith.formats.tag_parser import TagParser
+from tagsmith.formats.tags import Layer, Texts, per_tag_set
 
 SLASH = "/"
 

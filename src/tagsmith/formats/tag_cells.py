@@ -1,8 +1,8 @@
 """Tags as the cells of a column file."""
 
 from tagsmith.core.errors import InputError
+from tagsmith.formats.dialect import Dialect
 from tagsmith.formats.strings import Choice
-from tagsmith.formats.table import Dialect
 from tagsmith.formats.tags import Layer, Texts, parts_of, per_tag_set, split_joined
 
 

@@ -26,7 +26,8 @@ from tagsmith.formats.strings import (
     sentence_bounds,
     splice,
 )
-from tagsmith.formats.tags import Layer, TagParser
+from tagsmith.formats.tag_parser import TagParser
+from tagsmith.formats.tags import Layer
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPED_BRACKET = re.compile("|".join(_BRACKETS))

@@ -13,6 +13,7 @@ from tagsmith.core.sentence import BLANK
 from tagsmith.core.spans import OUTSIDE
 from tagsmith.formats import conllu
 from tagsmith.formats.block import Block
+from tagsmith.formats.dialect import Dialect
 from tagsmith.formats.listed import ListedBlock
 from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
 from tagsmith.formats.strings import (
@@ -29,7 +30,6 @@ from tagsmith.formats.strings import (
     strings_of,
     texts_of,
 )
-from tagsmith.formats.table import Dialect
 from tagsmith.formats.tag_cells import escaped, own_columns
 from tagsmith.formats.tags import Layer, parts_of, split_joined
 from tagsmith.formats.trees import escape_brackets, leaf_labels

@@ -10,7 +10,7 @@ import numpy as np
 
 from tagsmith.core.errors import InputError, ModelError
 from tagsmith.core.sparse import Sparse
-from tagsmith.formats.tags import TagParser
+from tagsmith.formats.tag_parser import TagParser
 from tagsmith.model.counts import HmmCounts
 from tagsmith.model.settings import Settings
 from tagsmith.model.tagger import Tagger

@@ -10,8 +10,9 @@ from typing import IO, Any
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_WORKBOOK_BYTES
 from tagsmith.core.output import StrPath, atomic_output
+from tagsmith.formats.dialect import Dialect
 from tagsmith.formats.source import compressed, suffix_of
-from tagsmith.formats.table import Dialect, Row, read_table
+from tagsmith.formats.table import Row, read_table
 
 Cell = str | int | float
 """A float is a share, shown in percent."""

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.core.sentence import BLANK
-from tagsmith.formats.tags import load_tag_map
+from tagsmith.formats.tag_parser import load_tag_map
 
 TagMap = StrPath | Mapping[str, str | None] | None
 
