@@ -57,11 +57,24 @@ def test_a_dev_corpus_of_other_tags_stops_training(corpus):
         ("a.txt", "1+2", ROWS, ROWS.replace(" N ", " V ")),
     ],
 )
-def test_appended_tags_are_the_prediction(tmp_path, monkeypatch, name, column, learnt, gold):
+@pytest.mark.parametrize("to", [None, "columns", "conllu", "jsonl"])
+def test_appended_tags_are_the_prediction(tmp_path, monkeypatch, name, column, learnt, gold, to):
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).write_text(learnt * 3)
     tagsmith.train(tagsmith.read(name, column=column), "hmm").save("m")
     (tmp_path / name).write_text(gold * 3)
-    CliRunner().invoke(main, f"tag {name} -m m --append -o out-{name}")
-    result = CliRunner().invoke(main, f"evaluate {name} -c {column} --predicted out-{name} --json")
+    CliRunner().invoke(main, f"tag {name} -m m --append -o out {f'--to {to}' if to else ''}")
+    result = CliRunner().invoke(main, f"evaluate {name} -c {column} --predicted out --json")
     assert json.loads(result.stdout)["accuracy"] == 0.5
+
+
+def test_conllu_is_scored_by_the_prediction_of_the_gold_s_column(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.conllu").write_text(CONLLU.format("NOUN", "_", "VERB"))
+    for column in ("upos", "xpos"):
+        tagsmith.train(tagsmith.read("a.conllu", column), "hmm").save(column)
+    (tmp_path / "a.conllu").write_text(CONLLU.format("VERB", "_", "VERB"))
+    CliRunner().invoke(main, "tag a.conllu -m upos -m xpos --append -o a.conllu")
+    for column, accuracy in {"upos": 0.5, "xpos": 1}.items():
+        line = f"evaluate a.conllu -c {column} --predicted a.conllu --json"
+        assert json.loads(CliRunner().invoke(main, line).stdout)["accuracy"] == accuracy

@@ -121,3 +121,11 @@ def test_written_tags_find_their_column(tmp_path, tags, column):
     [sentence] = tagsmith.read(tmp_path / "a.conllu", column)
     assert sentence.tags == tags
     assert set(sentence.columns["feats"]) <= {"Case=Nom|Number=Plur", "_"}
+
+
+def test_any_value_survives_in_misc(file, tmp_path):
+    tags = ["a|b|c\\p", "\\|\\"]
+    for sentence in (Sentence(["Owls", "hoot"]), *tagsmith.read(file(OWLS))):
+        for column in ("misc:A", "misc:A+misc:B"):
+            tagsmith.write([sentence.with_tags(tags)], tmp_path / "b.conllu", column=column)
+            assert [one.tags for one in tagsmith.read(tmp_path / "b.conllu", column)] == [tags]

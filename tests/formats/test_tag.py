@@ -64,7 +64,9 @@ def test_the_default_model_is_english(run):
 @pytest.mark.parametrize("name", ["a.txt", "a.conllu", "a.csv", "a.jsonl", "a.mrg", "a.pos"])
 @pytest.mark.parametrize("content", ["", "\n"])
 def test_an_empty_file_gives_no_tags(tag, name, content):
-    assert not tag("pos ner" if name != "a.mrg" else "pos", content, name=name).strip()
+    assert not tag(
+        "pos ner" if name not in ("a.mrg", "a.pos") else "pos", content, name=name
+    ).strip()
 
 
 @pytest.mark.parametrize(
@@ -104,7 +106,7 @@ def test_the_encoding_stays(run, file, models):
         ("pos", "--from lines", "Owls hoot\n\nOwls\n", "Owls/NNS hoot/VBP\n\nOwls/NNS\n"),
         ("pos", "--append", "Owls X\nhoot Y\n", "Owls X NNS\nhoot Y VBP\n"),
         ("pos", "--append", "word\ttag\nOwls\tX\n", "word\ttag\tpredicted\nOwls\tX\tNNS\n"),
-        ("pos", "--append", "Owls/X hoot/Y ./Z\n", "Owls/X/NNS hoot/Y/VBP ./Z/.\n"),
+        ("pos", "--from slashed --append --to columns", "Owls/X", "Owls\tX\tNNS\n\n"),
         ("pos", "--append --to columns", "1\tOwls\t_\tU\tX…\n", "Owls\tX\tNNS\n\n"),
         ("pos", "-c 1", "Owls X Y\nhoot X Y\n", "Owls NNS Y\nhoot VBP Y\n"),
         ("pos", "", "Owls IN O\nhoot IN O\n", "Owls NNS O\nhoot VBP O\n"),
@@ -128,7 +130,9 @@ def test_where_the_tags_go(tag, names, flags, before, after):
         ("morph", "", "1 Owls _ NOUN X Case=Nom|Number=Plur _ _ _ A=b"),
         ("pos", "-c upos", "1 Owls _ NNS X _ _ _ _ A=b"),
         ("pos chunk", "", "1 Owls _ U NNS _ _ _ _ A=b|NER=B-NP"),
-        ("pos", "--append", "1 Owls _ U X _ _ _ _ A=b NNS"),
+        ("pos", "--append", "1 Owls _ U X _ _ _ _ A=b|PredictedXPOS=NNS"),
+        ("pos pos", "", "1 Owls _ U NNS _ _ _ _ A=b|PredictedXPOS=NNS"),
+        ("pos ner", "--append", "1 Owls _ U X _ _ _ _ A=b|PredictedXPOS=NNS|PredictedNER=O"),
     ],
 )
 def test_where_the_tags_go_in_conllu(tag, file, names, flags, after):
@@ -137,7 +141,31 @@ def test_where_the_tags_go_in_conllu(tag, file, names, flags, after):
     assert len(list(tagsmith.read(file(output, "b.conllu")))) == 1
 
 
-def test_an_appended_conllu_column_can_be_tagged_again(tag):
+@pytest.mark.parametrize("before", ["1\tOwls\t_\tX…\n2\thoot\t_\tX…\n", "Owls X\nhoot X\n"])
+def test_appended_tags_read_back_from_ten_columns(tag, file, before):
+    output = tag("morph", tag("morph", before, "--append", "--to", "conllu"), "--append")
+    assert {row.count("\t") for row in output.splitlines() if row[:1].isdigit()} == {9}
+    [sentence] = tagsmith.read(file(output, "b.conllu"))
+    assert sentence.tags == ["X", "X"]
+    for again in ("", "2"):
+        column = f"misc:PredictedUPOS{again}+misc:PredictedFEATS{again}"
+        assert sentence.columns[column] == ["NOUN|Case=Nom|Number=Plur", "VERB|_"]
+
+
+@pytest.mark.parametrize(
+    ("names", "flags", "content"),
+    [
+        ("pos", "--append", "Owls/X hoot/Y ./Z\n"),
+        ("pos", "--append", "(S (X Owls) (Y hoot))"),
+        ("pos ner", "--from lines", "Owls hoot\n"),
+        ("pos ner", "--to slashed", "Owls hoot."),
+    ],
+)
+def test_two_tags_are_refused_where_a_word_has_room_for_one(tag, names, flags, content):
+    assert "--to columns" in tag(names, content, *flags.split(), status=1)
+
+
+def test_an_eleventh_conllu_column_can_be_tagged(tag):
     row = "1\tOwls" + "\t_" * 8
     assert tag("pos", f"{row}\tX\n", "-c", "10") == f"{row}\tNNS\n"
 

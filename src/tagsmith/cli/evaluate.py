@@ -30,7 +30,7 @@ from tagsmith.formats.corpus import Corpus
 @click.option(
     "--predicted-column",
     metavar="COLUMN",
-    help="Column of the predicted tags. [default: the gold's, or a last one that the gold lacks]",
+    help="Column of the predicted tags. [default: what tag --append added, else the gold's]",
 )
 @flags_of(Scoring)
 @click.option("--calibration", is_flag=True, help="Also check a model's probabilities.")
@@ -89,7 +89,7 @@ def command(
 def _read_predictions(path: str, gold: Corpus, flags: Mapping[str, Any]) -> Corpus:
     corpus = read_corpus(path, flags, column=flags["predicted_column"], tag_map=None)
     # `tag --append` keeps the gold's column, which would score 100% against itself.
-    added = corpus.format == gold.format and corpus.first_reader.appended_to(gold.first_reader)
+    added = corpus.first_reader.appended_to(gold.first_reader)
     if added and corpus.options.column is None:
         corpus = corpus.with_options(column=added)
     corpus = corpus.preferring(gold.column)

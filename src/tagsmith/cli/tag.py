@@ -28,7 +28,7 @@ from tagsmith.model.decoding import Decoding
     help="A model file or a bundled name. Several run in order. [default: en]",
 )
 @output_flags
-@click.option("--append", is_flag=True, help="Add a column, and keep the tags that are there.")
+@click.option("--append", is_flag=True, help="Keep the old tags; add a column or MISC key.")
 @click.option("--probabilities", is_flag=True, help="Give each span its probability, in jsonl.")
 @click.option(
     "--threads", type=click.IntRange(1, 256), default=1, metavar="N", help="Threads to use."

@@ -75,7 +75,7 @@ class Reader:
         return None
 
     def appended_to(self, original: "Reader") -> str | None:
-        """The column that `tag --append` would have added to a file of this format, if any."""
+        """The column of predictions, if this file is what `tag --append` made of the original."""
         return None
 
     def notes(self) -> list[str]:

@@ -134,7 +134,8 @@ class ColumnsReader(Reader):
         return None
 
     def appended_to(self, original: Reader) -> str | None:
-        assert isinstance(original, ColumnsReader)
+        if not isinstance(original, ColumnsReader) or original.format != self.format:
+            return None
         count = min(self.layout.width - original.layout.width, len(parts_of(original.column or "")))
         return "+".join(map(str, range(-count, 0))) or None
 

@@ -1,7 +1,9 @@
 """CoNLL-U: a column file with ten named columns, word IDs and `KEY=value` pairs in MISC."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from string import digits
 
 import numpy as np
 
@@ -9,23 +11,33 @@ from tagsmith.core.batch import Strings
 from tagsmith.core.sentence import BLANK, Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.formats._cells import find_attribute
+from tagsmith.formats.block import Reader
 from tagsmith.formats.columns import ColumnsBlock, ColumnsReader, Edit
-from tagsmith.formats.dialect import find_dialect, sample_lines
+from tagsmith.formats.dialect import Dialect, find_dialect, sample_lines
 from tagsmith.formats.layout import Layout
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Choice, Flags, decode, encode, equals
-from tagsmith.formats.tag_cells import escaped, new_column_names
-from tagsmith.formats.tags import Layer, Texts, parts_of, per_tag_set, plain_tags
+from tagsmith.formats.strings import Choice, Flags, decode, edit, encode, equals, holds
+from tagsmith.formats.tag_cells import escaped
+from tagsmith.formats.tags import (
+    Layer,
+    Texts,
+    new_key,
+    parts_of,
+    per_tag_set,
+    plain_tags,
+    split_joined,
+)
 
 NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 MISC = NAMES.index("misc")
 SPAN_COLUMN = "misc:NER"
+PREDICTED = "Predicted"
 
 _UNIVERSAL_TAGS = re.compile(
     "ADJ|AD[PV]|AUX|[CS]CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X"
 )
-_NOT_A_WORD = re.compile(rb"^\d+[-.]\d+\t[^\r\n]*[^\t\r\n]", re.MULTILINE)
+_PREDICTED_KEY = re.compile(rf'[\t|"]({PREDICTED}[^\s=|]+)=')
 _TEXT_COMMENT = re.compile(rb"^# text ?= ?([^\r\n]*)", re.MULTILINE)
 
 
@@ -50,6 +62,42 @@ def conllu_column(column: str | None, tags: tuple[Tag, ...]) -> str:
     return f"{first}+feats" if has_features else first
 
 
+def placed(layers: Sequence[Layer], keys: Iterable[str] = ()) -> list[Layer]:
+    """One layer for each column or attribute to fill, in a file that has these MISC `keys`.
+
+    CoNLL-U cannot gain a column, so tags that must leave theirs alone go to MISC:
+    `PredictedXPOS` for `xpos`.
+    """
+    taken = {f"misc:{key}" for key in keys}
+    singles = []
+    for layer in layers:
+        column = layer.column or ""
+        if layer.is_new or not column:
+            column = conllu_column(column, layer.tags)
+        parts = parts_of(column)
+        if layer.is_new or not taken.isdisjoint(parts):
+            parts = [new_key(f"misc:{_predicted_key(part)}", taken) for part in parts]
+        taken.update(parts)
+        columns = zip(parts, split_joined(layer.spelt(), column), strict=True)
+        singles += [Layer(texts, layer.indices, part) for part, texts in columns]
+    return singles
+
+
+def _predicted_key(part: str) -> str:
+    return PREDICTED + (attribute_key(part) or part.upper())
+
+
+@per_tag_set
+def attribute_values(tags: Texts) -> Texts:
+    r"""`|` divides attributes, so a value has `\p` for it, as in UD's `SpacesAfter`."""
+    values = tuple(tag.replace("\\", r"\\").replace("|", r"\p") for tag in tags)
+    return escaped(values, Dialect("\t"))
+
+
+def _unescape_value(value: str) -> str:
+    return "\\".join(piece.replace(r"\p", "|") for piece in value.split(r"\\"))
+
+
 class ConlluReader(ColumnsReader):
     format = "conllu"
     chunk_scale = 6
@@ -70,7 +118,7 @@ class ConlluReader(ColumnsReader):
         text = head.data.decode()
         rows = [line for line in sample_lines(text) if not line.lstrip('"').startswith("#")]
         widths = {row.rstrip("\t ").count("\t") + 1 for row in rows if re.match(r"\d+\t", row)}
-        width = max(len(NAMES), min(widths, default=0))  # `--append` adds columns
+        width = max(len(NAMES), min(widths, default=0))  # some tools add columns
         dialect = find_dialect(text, head.file, "\t")
         names = NAMES + ("",) * (width - len(NAMES))
         return Layout(dialect, width, names, word=NAMES.index("form"), conllu=True)
@@ -109,6 +157,22 @@ class ConlluReader(ColumnsReader):
             return column
         return conllu_column(column, tuple(tags))
 
+    @cached_property
+    def predicted_keys(self) -> list[str]:
+        return list(dict.fromkeys(_PREDICTED_KEY.findall(self._head.data.decode())))
+
+    def appended_to(self, original: Reader) -> str | None:
+        older: list[str] = []
+        if isinstance(original, ConlluReader) and original.file != self.file:
+            older = original.predicted_keys
+        added = [key for key in self.predicted_keys if key not in older]
+        newest = {key.rstrip(digits): key for key in added}
+        wanted = [_predicted_key(part).rstrip(digits) for part in parts_of(original.column or "")]
+        if newest.keys() & wanted:
+            added = [newest.get(key, key) for key in wanted]
+        keys = added[-len(wanted) :]
+        return "+".join(f"misc:{key}" for key in keys) or super().appended_to(original)
+
     def scan(self, chunk: Chunk) -> "ConlluBlock":
         return ConlluBlock(self, chunk)
 
@@ -117,18 +181,24 @@ class ConlluReader(ColumnsReader):
 
 
 class ConlluBlock(ColumnsBlock):
+    reader: ConlluReader
+
     def cells(self, part: str) -> Strings:
-        cells = super().cells(part)
         key = attribute_key(part)
         if key is None:
-            return cells
+            return super().cells(part)
+        values = self._attribute(key)
+        return edit(values, holds(values, "\\"), _unescape_value)
+
+    def _attribute(self, key: str) -> Strings:
+        cells = super().cells("misc")
         starts, ends = find_attribute(cells, encode(f"{key}="))
         absent = starts < 0
         starts[absent], ends[absent] = len(cells.data), len(cells.data) + len(BLANK)
         return Strings(cells.data + encode(BLANK), starts, ends)
 
     def glued(self) -> Flags:
-        return equals(self.cells("misc:SpaceAfter"), "No")
+        return equals(self._attribute("SpaceAfter"), "No")
 
     def texts(self) -> list[str | None]:
         data, first_rows = self.chunk.data, self.rows.starts[self.bounds[:-1]]
@@ -137,15 +207,14 @@ class ConlluBlock(ColumnsBlock):
         return [decode(comment[1]).rstrip("\t") if comment else None for comment in comments]
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
-        in_misc = [
-            layer for layer in layers if "misc:" in (layer.column or "") and not layer.is_new
-        ]
-        if len(in_misc) > 1:  # where the second key goes depends on the first
-            block = self.reader.scan(Chunk.of(super().rewritten(in_misc[:1]), self.chunk.file))
-            return block.rewritten([layer for layer in layers if layer is not in_misc[0]])
-        data = super().rewritten(layers)
-        added = sum(len(new_column_names(layer)) for layer in layers if layer.is_new)
-        return _NOT_A_WORD.sub(rb"\g<0>" + b"\t_" * added, data) if added else data
+        is_new = any(layer.is_new for layer in layers)
+        layers = placed(layers, self.reader.predicted_keys if is_new else ())
+        in_misc = [layer for layer in layers if attribute_key(layer.column or "")]
+        if len(in_misc) < 2:
+            return super().rewritten(layers)
+        # Where the second key goes depends on the first.
+        block = self.reader.scan(Chunk.of(super().rewritten(in_misc[:1]), self.chunk.file))
+        return block.rewritten([layer for layer in layers if layer is not in_misc[0]])
 
     def _edit(self, part: str, texts: Texts, layer: Layer) -> Edit:
         key = attribute_key(part)
@@ -162,12 +231,8 @@ class ConlluBlock(ColumnsBlock):
         starts[absent] = np.where(unused & annotated, places.starts, places.ends)[absent]
         ends[absent] = places.ends[absent]
         values = Choice(
-            [*attribute_values(texts, self.layout), ""],
+            [*attribute_values(texts), ""],
             np.where(absent & ~annotated, len(texts), layer.indices),
         )
         keys = Choice(["", f"|{key}=", f"{key}="], (absent & annotated) * (1 + unused))
         return Strings(places.data, starts, ends), [keys, values]
-
-
-def attribute_values(tags: Texts, layout: Layout) -> Texts:
-    return escaped(tags, layout.dialect._replace(separator="|", quoted=False))

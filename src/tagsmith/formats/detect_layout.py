@@ -139,14 +139,12 @@ def _with_roles(
     layout: Layout, rows: Strings, opens: Flags, file: str, options: ReadOptions
 ) -> Layout:
     """The layout with its word column and the numberings before it."""
+    names = [*map(plain_name, layout.names)]
 
     def find(given: Column | None, pattern: re.Pattern[str]) -> int | None:
         if given is None:
-            named = [
-                i for i, name in enumerate(layout.names) if pattern.fullmatch(plain_name(name))
-            ]
-            named.sort(key=lambda index: plain_name(layout.names[index]) == "text")
-            return named[0] if named else None
+            named = [i for i, name in enumerate(names) if pattern.fullmatch(name)]
+            return min(named, key=lambda index: names[index] == "text", default=None)
         try:
             return layout.index(given)
         except KeyError:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
+from string import digits
 from typing import Any, NamedTuple
 
 from tagsmith.core.errors import InputError
@@ -19,13 +20,12 @@ from tagsmith.formats.records import (
     Record,
     encode_json,
     first_key,
-    new_key,
     to_json,
 )
 from tagsmith.formats.source import Chunk
 from tagsmith.formats.strings import decode
 from tagsmith.formats.tag_parser import TagParser
-from tagsmith.formats.tags import Layer, parts_of, plain_tags, split_joined
+from tagsmith.formats.tags import Layer, new_key, parts_of, plain_tags, split_joined
 
 _NOT_COLUMNS = (*WORD_KEYS, "offsets")
 
@@ -95,8 +95,15 @@ class JsonlReader(Reader):
         added = [
             key
             for key in self.lists
-            if key.rstrip("0123456789") in ("tags", "spans") and not original.has_column(key)
+            if key.rstrip(digits) in ("tags", "spans") and not original.has_column(key)
         ]
+        if original.format != self.format:  # then "tags" is the gold, if more of its kind follow
+            kinds = {
+                key: are_span_tags(plain_tags(self.lists[key]))
+                for key in added
+                if key.startswith("tags")
+            }
+            added = [key for key, are_spans in kinds.items() if are_spans == kinds.get("tags")]
         return added[-1] if added else None
 
     def place(self, column: str | None, tags: Sequence[Tag]) -> str | None:
@@ -161,7 +168,7 @@ class _RecordColumns(Mapping[Column, Sequence[str]]):
 
     def _cells(self, key: str) -> list[str]:
         value = self._record[key]
-        if records.is_span_list(value) and (value or key.rstrip("0123456789") in SPAN_KEYS):
+        if records.is_span_list(value) and (value or key.rstrip(digits) in SPAN_KEYS):
             return records.span_tags(value, self._whole, widen=self._reader.options.widen_spans)
         return records.cells(self._record, key, len(self._whole))
 

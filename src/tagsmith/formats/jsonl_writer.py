@@ -7,16 +7,8 @@ import numpy as np
 from tagsmith.core._batch import unpack
 from tagsmith.core.sentence import Sentence
 from tagsmith.formats.block import Block
-from tagsmith.formats.records import (
-    Record,
-    aligned,
-    encode_json,
-    new_key,
-    spaced,
-    span_objects,
-    to_json,
-)
-from tagsmith.formats.tags import Layer
+from tagsmith.formats.records import Record, aligned, encode_json, spaced, span_objects, to_json
+from tagsmith.formats.tags import Layer, new_key
 
 
 def json_lines(block: Block, layers: Sequence[Layer], documents: list[int]) -> bytes:

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tagsmith.core.errors import InputError
@@ -49,15 +49,6 @@ def with_values(line: str, values: Record) -> str:
 
 def _next_value(line: str, position: int) -> int:
     return _BETWEEN_VALUES.match(line, position).end()  # type: ignore[union-attr]
-
-
-def new_key(name: str, taken: Container[str]) -> str:
-    """`tags`, or else `tags2`, `tags3` and so on."""
-    key, number = name, 1
-    while key in taken:
-        number += 1
-        key = f"{name}{number}"
-    return key
 
 
 def first_key(record: Mapping[str, Any], keys: Sequence[str]) -> str | None:

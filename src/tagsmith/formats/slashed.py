@@ -15,7 +15,6 @@ from tagsmith.formats.strings import (
     Choice,
     Flags,
     Integers,
-    Piece,
     decode,
     edit,
     encode,
@@ -27,7 +26,7 @@ from tagsmith.formats.strings import (
     texts_of,
 )
 from tagsmith.formats.tag_parser import TagParser
-from tagsmith.formats.tags import Layer, Texts, per_tag_set
+from tagsmith.formats.tags import Layer, Texts, only_layer, per_tag_set
 
 SLASH = "/"
 
@@ -122,8 +121,8 @@ class SlashedBlock(Block):
         return self.reader.parser.layer(self.tag_cells)
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
-        pieces = tag_pieces(layers, self.reader.separator)
-        return splice(self.chunk.data, [(self._after_words, pieces)])
+        suffixes = tag_suffixes(layers, self.reader.separator)
+        return splice(self.chunk.data, [(self._after_words, [suffixes])])
 
 
 def _without_markup(items: Strings, marks: Integers, opens: Flags) -> tuple[Flags, Flags]:
@@ -152,9 +151,10 @@ def _after_final_stops(words: Strings, tags: Strings) -> Flags:
     return opens
 
 
-def tag_pieces(layers: Sequence[Layer], separator: str) -> list[Piece]:
-    """`/TAG` for each layer."""
-    return [Choice(_suffixes(layer.spelt(), separator), layer.indices) for layer in layers]
+def tag_suffixes(layers: Sequence[Layer], separator: str) -> Choice:
+    """`/TAG` for each token. A second one would be read back as the tag of `word/TAG`."""
+    layer = only_layer(layers, f"word{separator}TAG")
+    return Choice(_suffixes(layer.spelt(), separator), layer.indices)
 
 
 @per_tag_set

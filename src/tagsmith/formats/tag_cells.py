@@ -15,12 +15,9 @@ def escaped(tags: Texts, dialect: Dialect) -> Texts:
     return tuple(map(dialect.escape, tags))
 
 
-def new_column_names(layer: Layer) -> list[str]:
-    """A layer gets as many new columns as its tags were joined from, if those had numbers."""
-    parts = parts_of(layer.column or "")
-    return parts if all(map(str.isdigit, parts)) else parts[:1]
-
-
 def own_columns(layer: Layer, dialect: Dialect) -> list[Choice]:
-    columns = split_joined(layer.spelt(), "+".join(new_column_names(layer)))
+    """A layer gets as many new columns as its tags were joined from, if those had numbers."""
+    column = layer.column or ""
+    is_numbered = all(map(str.isdigit, parts_of(column)))
+    columns = split_joined(layer.spelt(), column) if is_numbered else [layer.spelt()]
     return [Choice(escaped(texts, dialect), layer.indices) for texts in columns]

@@ -1,6 +1,6 @@
 """The tags of a block as one array, and joined tags divided into their columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core._numbering import number
+from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import BLANK, Column, Sentence, Tag, spell
 from tagsmith.core.spans import are_span_tags
 
@@ -20,6 +21,15 @@ per_tag_set = lru_cache(maxsize=32)
 
 def parts_of(column: Column) -> list[str]:
     return str(column).split("+")
+
+
+def new_key(name: str, taken: Container[str]) -> str:
+    """`tags`, or else `tags2`, `tags3` and so on."""
+    key, number = name, 1
+    while key in taken:
+        number += 1
+        key = f"{name}{number}"
+    return key
 
 
 class Layer(NamedTuple):
@@ -73,6 +83,12 @@ class Layer(NamedTuple):
 
     def token_texts(self) -> list[str]:
         return list(map(self.spelt().__getitem__, self.indices.tolist()))
+
+
+def only_layer(layers: Sequence[Layer], format: str) -> Layer:
+    if len(layers) > 1:
+        raise InputError(f"{format} has room for one tag a word; write several --to columns")
+    return layers[0]
 
 
 def plain_tags(tags: Iterable[Tag]) -> set[str]:

@@ -10,9 +10,17 @@ from tagsmith.core.sentence import Sentence
 from tagsmith.formats._strings import split_words
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.options import ReadOptions
-from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
+from tagsmith.formats.slashed import SLASH, escape_slashes, tag_suffixes
 from tagsmith.formats.source import Chunk
-from tagsmith.formats.strings import Flags, Integers, decode, sentence_bounds, splice, texts_of
+from tagsmith.formats.strings import (
+    Flags,
+    Integers,
+    Piece,
+    decode,
+    sentence_bounds,
+    splice,
+    texts_of,
+)
 from tagsmith.formats.tags import Layer
 
 
@@ -32,7 +40,10 @@ class LinesBlock(Block):
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
         """Each line with its tags, so that the output has the input's line numbers."""
         separator = self.reader.options.separator or SLASH
-        pieces = [escape_slashes(self.words, separator), *tag_pieces(layers, separator)]
+        pieces: list[Piece] = [
+            escape_slashes(self.words, separator),
+            tag_suffixes(layers, separator),
+        ]
         return splice(self.chunk.data, [(self.words, pieces)])
 
 

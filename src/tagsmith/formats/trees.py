@@ -27,7 +27,7 @@ from tagsmith.formats.strings import (
     splice,
 )
 from tagsmith.formats.tag_parser import TagParser
-from tagsmith.formats.tags import Layer
+from tagsmith.formats.tags import Layer, only_layer
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPED_BRACKET = re.compile("|".join(_BRACKETS))
@@ -126,10 +126,9 @@ def _unescape_brackets(word: str) -> str:
 
 
 def leaf_labels(layers: Sequence[Layer]) -> Choice:
-    if len(layers) != 1:
-        raise InputError("a tree has one tag for each word; write several --to columns")
-    labels = [escape_brackets(tag) for tag in layers[0].spelt()]
+    layer = only_layer(layers, "a tree")
+    labels = [escape_brackets(tag) for tag in layer.spelt()]
     for label in labels:
         if re.search(r"[ \t\r\n]", label):
             raise InputError(f"the tag {label!r} cannot be written in a tree; use --to columns")
-    return Choice(labels, layers[0].indices)
+    return Choice(labels, layer.indices)

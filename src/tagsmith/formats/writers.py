@@ -15,7 +15,7 @@ from tagsmith.formats import conllu
 from tagsmith.formats.block import Block
 from tagsmith.formats.dialect import Dialect
 from tagsmith.formats.listed import ListedBlock
-from tagsmith.formats.slashed import SLASH, escape_slashes, tag_pieces
+from tagsmith.formats.slashed import SLASH, escape_slashes, tag_suffixes
 from tagsmith.formats.strings import (
     Choice,
     Flags,
@@ -31,7 +31,7 @@ from tagsmith.formats.strings import (
     texts_of,
 )
 from tagsmith.formats.tag_cells import escaped, own_columns
-from tagsmith.formats.tags import Layer, parts_of, split_joined
+from tagsmith.formats.tags import Layer, new_key
 from tagsmith.formats.trees import escape_brackets, leaf_labels
 
 _MARKER = "-DOCSTART-"
@@ -134,8 +134,8 @@ def _slashed(part: Part, style: Style) -> bytes:
     block, separator = part.block, style.separator or SLASH
     words = escape_slashes(_bare_words(block, f"word{separator}TAG"), separator)
     end = "\n\n" if style.suffix == ".pos" else "\n"  # there a sentence may run over lines
-    pieces = [words, *tag_pieces(part.tag_layers(), separator), _endings(block, " ", end)]
-    return join(pieces, len(block)).data
+    tags = tag_suffixes(part.tag_layers(), separator)
+    return join([words, tags, _endings(block, " ", end)], len(block)).data
 
 
 def _trees(part: Part, style: Style) -> bytes:
@@ -173,15 +173,13 @@ def _csv(part: Part) -> bytes:
     numbers = select(_sentence_numbers(part), np.cumsum(_positions(block) == 0) - 1)
     cells = [column for layer in part.tag_layers() for column in own_columns(layer, dialect)]
     pieces: list[Piece] = [",", words, *(piece for column in cells for piece in (",", column))]
-    names = [
-        "sentence",
-        "word",
-        *(f"tag{number + 1 if number else ''}" for number in range(len(cells))),
-    ]
-    header = (
-        "" if part.first_sentence else "\ufeff" + ",".join(names) + "\n"
-    )  # Excel needs the mark
-    return header.encode() + join([numbers, *pieces, "\n"], len(block)).data
+    rows = join([numbers, *pieces, "\n"], len(block)).data
+    if part.first_sentence:
+        return rows
+    names = ["sentence", "word"]
+    for _ in cells:
+        names.append(new_key("tag", names))
+    return f"{','.join(names)}\n".encode("utf-8-sig") + rows  # Excel needs the mark
 
 
 def _conllu(part: Part, style: Style) -> bytes:
@@ -189,24 +187,22 @@ def _conllu(part: Part, style: Style) -> bytes:
     words = _cell_words(block, "conllu")
     words = edit(words, words.starts == words.ends, lambda _: BLANK)
     cells: dict[str, Choice] = {}
-    added: list[Piece] = []
-    for layer in part.layers:
-        column = conllu.conllu_column(layer.column, layer.tags)
-        names = parts_of(column)
-        if any(name in cells for name in names):
-            added += ["\t", Choice(escaped(layer.spelt(), Dialect("\t")), layer.indices)]
-            continue
-        for name, texts in zip(names, split_joined(layer.spelt(), column), strict=True):
-            if key := conllu.attribute_key(name):
-                values = escaped(texts, Dialect("|"))
-                texts = tuple("" if value == BLANK else f"|{key}={value}" for value in values)
-            cells[name] = Choice(escaped(texts, Dialect("\t")), layer.indices)
+    layers = [
+        layer._replace(column=conllu.conllu_column(layer.column, layer.tags), is_new=False)
+        for layer in part.layers
+    ]
+    for layer in conllu.placed(layers):
+        name, texts = layer.column or "", layer.spelt()
+        if key := conllu.attribute_key(name):
+            values = conllu.attribute_values(texts)
+            texts = tuple("" if value == BLANK else f"|{key}={value}" for value in values)
+        cells[name] = Choice(escaped(texts, Dialect("\t")), layer.indices)
     positions = _positions(block)
     numbers = Choice([f"{number + 1}\t" for number in range(positions.max() + 1)], positions)
     pieces: list[Piece] = [_before_sentences(block, _conllu_comments(part, glued)), numbers, words]
     for name in conllu.NAMES[2:-1]:
         pieces += ["\t", cells.pop(name, BLANK)]
-    pieces += ["\t", _misc([*cells.values()], glued), *added, _endings(block, "\n", "\n\n")]
+    pieces += ["\t", _misc([*cells.values()], glued), _endings(block, "\n", "\n\n")]
     return join(pieces, len(block)).data
 
 
