@@ -1,4 +1,6 @@
 import gzip
+import io
+import os
 import tarfile
 
 import pytest
@@ -207,3 +209,15 @@ def test_public_corpora(corpora, tmp_path, name, options, tokens):
     summary = Summary.of(tagsmith.read(path, **options))
     summary.require_tags()
     assert summary.tokens == tokens
+
+
+def test_a_pipe_s_copy_is_closed_between_readings_and_goes_with_the_corpus(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Owls\tN\n")))
+    open_files = set(os.listdir("/dev/fd"))
+    corpus = tagsmith.read("-")
+    assert [one.words for one in corpus] == [one.words for one in corpus] == [["Owls"]]
+    assert set(os.listdir("/dev/fd")) <= open_files
+    assert any(tmp_path.iterdir())
+    del corpus
+    assert not any(tmp_path.iterdir())

@@ -3,13 +3,14 @@
 import os
 import re
 import shutil
+import weakref
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
@@ -74,6 +75,20 @@ class Input(NamedTuple):
         return block
 
 
+class _Copy:
+    """A pipe can be read only once, so it goes to a file that lives as long as this object."""
+
+    def __init__(self, pipe: str) -> None:
+        from tempfile import mkdtemp
+
+        folder = mkdtemp()
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self.path = os.path.join(folder, "copy")
+        # Closed at once: Windows may refuse to open a file that is still open.
+        with open_input(pipe) as stream, open(self.path, "wb") as file:
+            shutil.copyfileobj(stream, file)
+
+
 class Corpus:
     """The sentences of files and folders, read afresh on each iteration."""
 
@@ -87,7 +102,7 @@ class Corpus:
             options = replace(options, tag_map=load_tag_map(options.tag_map))
         self.options = options
         self.passed_over: list[str] = []  # files in folders that are not part of the corpus
-        self._copies: dict[str, IO[bytes]] = {}
+        self._copies: dict[str, _Copy] = {}
 
     @cached_property
     def files(self) -> list[str]:
@@ -179,24 +194,13 @@ class Corpus:
 
     @contextmanager
     def _source(self, path: str, *, once: bool = False) -> Iterator[Source]:
-        with ExitStack() as stack:
-            copy = self._copies.get(path)
-            raw = stack.enter_context(open_input(copy.name if copy else path))
-            live = is_pipe(raw)
-            if not once and not copy and (live or path == STANDARD_INPUT):
-                raw, live = stack.enter_context(open_input(self._keep_copy(path, raw))), False
-            stream = stack.enter_context(compressed(raw, path, "rb"))
+        is_fleeting = path == STANDARD_INPUT or not os.path.isfile(path)
+        if is_fleeting and not once and path not in self._copies:
+            self._copies[path] = _Copy(path)
+        copy = self._copies.get(path)
+        with open_input(copy.path if copy else path) as raw, compressed(raw, path, "rb") as stream:
             name = "standard input" if path == STANDARD_INPUT else path
-            yield Source(name, stream, self.options, live=live and stream is raw)
-
-    def _keep_copy(self, path: str, pipe: IO[bytes]) -> str:
-        """A pipe can be read only once, so it goes to a file that lives as long as the corpus."""
-        import tempfile
-
-        copy = self._copies[path] = tempfile.NamedTemporaryFile()  # noqa: SIM115
-        shutil.copyfileobj(pipe, copy)
-        copy.flush()
-        return copy.name
+            yield Source(name, stream, self.options, live=stream is raw and is_pipe(raw))
 
     def _files_in(self, folder: str) -> list[str]:
         """A folder's corpus files, sorted: no README, and no raw text beside tagged text."""
