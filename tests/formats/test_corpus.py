@@ -221,3 +221,9 @@ def test_a_pipe_s_copy_is_closed_between_readings_and_goes_with_the_corpus(tmp_p
     assert any(tmp_path.iterdir())
     del corpus
     assert not any(tmp_path.iterdir())
+
+
+def test_a_table_in_another_encoding_names_its_line_and_a_remedy_that_works(read, file):
+    tag_map = file(b"A\tB\n" * 5000 + b"\xc4\tB\n", "map.tsv")
+    with pytest.raises(TagsmithError, match=r"map.tsv, line 5001: byte 0xc4 .* save the file"):
+        read("a\tA\n", tag_map=tag_map, encoding="latin-1")

@@ -1,4 +1,4 @@
-"""`tagsmith inspect`."""
+"""`tagsmith inspect`"""
 
 import json
 import math
@@ -10,9 +10,9 @@ import click
 from rich.console import Console
 
 from tagsmith import api
-from tagsmith.core.output import atomic_output
 from tagsmith.core.tables import Table
 from tagsmith.formats.dialect import Dialect
+from tagsmith.formats.stream import open_output
 from tagsmith.model import inspecting
 from tagsmith.model.tagger import Tagger
 
@@ -54,8 +54,8 @@ def command(
             for shown in _overview(tagger, top):
                 console.print(shown, "")
         text = capture.get()
-    with atomic_output(output) as file:
-        file.write(text.encode(errors="backslashreplace"))
+    with open_output(output) as write:
+        write(text.encode(errors="backslashreplace"))
 
 
 def _json(value: object) -> str:

@@ -24,6 +24,8 @@ from tagsmith.formats.strings import Integers, encode
 STANDARD_INPUT = "-"
 COMPRESSORS = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}
 
+_NAME_THE_ENCODING = "name the file's encoding, as in --encoding latin-1 or utf-16"
+
 CHUNK_BYTES = 1 << 18  # enough to hide Python's cost for each chunk, little enough to stay in cache
 # A pipe that is silent for so long is waiting for its answer:
 HEAD_SECONDS = 0.02  # while its format is being found out
@@ -84,7 +86,7 @@ class Chunk:
                 try:
                     line.decode()
                 except UnicodeDecodeError as error:
-                    yield InputError(_undecodable(error, "UTF-8"), self.file, number)
+                    yield InputError(undecodable(error, "UTF-8"), self.file, number)
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -95,9 +97,9 @@ def _is_utf8(data: bytes) -> bool:
     return True
 
 
-def _undecodable(error: UnicodeError, encoding: str) -> str:
+def undecodable(error: UnicodeError, encoding: str, remedy: str = _NAME_THE_ENCODING) -> str:
     what = f"byte 0x{error.object[error.start]:02x}" if type(error) is UnicodeDecodeError else "it"
-    return f"{what} is not {encoding}; name the file's encoding, as in --encoding latin-1 or utf-16"
+    return f"{what} is not {encoding}; {remedy}"
 
 
 class Source:
@@ -188,7 +190,7 @@ class Source:
                 data = encode(self._decoder.decode(data, self.ended))
             except UnicodeError as error:
                 line = self._lines_decoded + data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-                raise InputError(_undecodable(error, self._encoding), self.name, line) from None
+                raise InputError(undecodable(error, self._encoding), self.name, line) from None
             self._lines_decoded += data.count(b"\n")
         return data.replace(b"\r", b"\n") if self._ends_lines_with_return else data
 

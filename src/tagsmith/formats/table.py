@@ -8,8 +8,7 @@ from typing import NamedTuple
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.formats.dialect import Dialect, find_dialect
-from tagsmith.formats.options import ReadOptions
-from tagsmith.formats.source import Source, compressed, open_input
+from tagsmith.formats.text_lines import SAVE_AS_UTF8, text_lines
 
 
 class Row(NamedTuple):
@@ -17,18 +16,15 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_table(path: StrPath, encoding: str = "utf-8", separator: str | None = None) -> list[Row]:
+def read_table(
+    path: StrPath, encoding: str = "utf-8", separator: str | None = None, remedy: str = SAVE_AS_UTF8
+) -> list[Row]:
     """The rows of a TSV, CSV or space-separated file, without blank rows or trailing blank cells.
 
     Titles and headers are rows like any other: only the caller knows what they look like.
     """
     name = str(path)
-    with open_input(name) as raw, compressed(raw, name, "rb") as stream:
-        source = Source(name, stream, ReadOptions(encoding=encoding), live=False)
-        [chunk] = source.chunks(lambda data: 0)
-    for error in chunk.encoding_errors():
-        raise error
-    text = chunk.data.decode()
+    text = "".join(text_lines(path, encoding, remedy))
     dialect = find_dialect(text, name, separator)
     rows = []
     for line, cells in _split_rows(text, dialect, name):
@@ -42,8 +38,8 @@ def read_table(path: StrPath, encoding: str = "utf-8", separator: str | None = N
 def _split_rows(text: str, dialect: Dialect, name: str) -> list[Row]:
     if not dialect.quoted:
         lines = enumerate(text.split("\n"), 1)
-        return [Row(number, dialect.split(line.rstrip("\r"))) for number, line in lines]
-    stream = io.StringIO(text, newline="")
+        return [Row(number, dialect.split(line)) for number, line in lines]
+    stream = io.StringIO(text)
     reader = csv.reader(stream, delimiter=dialect.separator, skipinitialspace=True)
     rows, line = [], 1
     try:

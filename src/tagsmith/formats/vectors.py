@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from itertools import chain, islice
 
 import numpy as np
@@ -10,9 +9,7 @@ from numpy.typing import NDArray
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.formats.block import after_last_line
-from tagsmith.formats.options import ReadOptions
-from tagsmith.formats.source import Source, compressed, open_input
+from tagsmith.formats.text_lines import text_lines
 
 MAX_VECTORS = 500_000
 """Later words are left out: these files list the commonest first."""
@@ -22,26 +19,17 @@ _SIZE = re.compile("[0-9]{1,9}")
 
 def read_vectors(path: StrPath) -> tuple[list[str], NDArray[np.float32]]:
     name = os.fspath(path)
-    with open_input(name) as raw, compressed(raw, name, "rb") as stream:
-        rows = _lines(Source(name, stream, ReadOptions(), live=False))
-        head = list(islice(rows, 2))
-        first = head[0][1].split() if head else []
-        has_header = len(first) == 2 and all(map(_SIZE.fullmatch, first)) and len(head) > 1
-        size = int(first[1]) if has_header else len(first) - 1
-        if size < 1:
-            raise InputError("expected a word and its numbers on each line", name)
-        left = islice(chain(head[has_header:], rows), MAX_VECTORS)
-        words, vectors = zip(*(_row(line, size, name, at) for at, line in left), strict=True)
+    lines = enumerate(text_lines(name), 1)
+    rows = ((number, line.rstrip(" \t\n")) for number, line in lines if line.strip())
+    head = list(islice(rows, 2))
+    first = head[0][1].split() if head else []
+    has_header = len(first) == 2 and all(map(_SIZE.fullmatch, first)) and len(head) > 1
+    size = int(first[1]) if has_header else len(first) - 1
+    if size < 1:
+        raise InputError("expected a word and its numbers on each line", name)
+    left = islice(chain(head[has_header:], rows), MAX_VECTORS)
+    words, vectors = zip(*(_row(line, size, name, at) for at, line in left), strict=True)
     return list(words), np.stack(vectors)
-
-
-def _lines(source: Source) -> Iterator[tuple[int, str]]:
-    for chunk in source.chunks(after_last_line):
-        if any(chunk.encoding_errors()):
-            raise InputError("this is not UTF-8 text; save the vectors as text", source.name)
-        for number, line in enumerate(chunk.data.decode().split("\n"), chunk.line):
-            if line.strip():
-                yield number, line.rstrip(" \t\r")
 
 
 def _row(line: str, size: int, name: str, number: int) -> tuple[str, NDArray[np.float32]]:

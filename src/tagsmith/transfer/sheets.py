@@ -9,9 +9,10 @@ from typing import IO, Any
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.limits import MAX_WORKBOOK_BYTES
-from tagsmith.core.output import StrPath, atomic_output
+from tagsmith.core.output import StrPath
 from tagsmith.formats.dialect import Dialect
-from tagsmith.formats.source import compressed, suffix_of
+from tagsmith.formats.source import suffix_of
+from tagsmith.formats.stream import open_output
 from tagsmith.formats.table import Row, read_table
 
 Cell = str | int | float
@@ -55,18 +56,15 @@ def write_delimited(path: StrPath, rows: Sequence[Sequence[Cell]]) -> None:
         return dialect.escape(cell if dialect_guards else guarded(cell))
 
     text = "".join(dialect.separator.join(map(spelt, row)) + "\n" for row in rows)
-    with atomic_output(name) as raw, compressed(raw, name, "wb") as output:
-        output.write(text.encode("utf-8-sig" if is_csv else "utf-8"))  # the mark is for Excel
+    with open_output(name) as write:
+        write(text.encode("utf-8-sig" if is_csv else "utf-8"))  # the mark is for Excel
 
 
 def read_sheet(name: str, encoding: str, is_wanted: Callable[[list[Row]], bool]) -> list[Row]:
     """The rows of a text file, or of a workbook's first wanted sheet, else of its first in use."""
     if not is_workbook(name):
-        try:
-            return read_table(name, encoding)
-        except InputError as error:
-            cause = error.cause.replace("--encoding", "--dictionary-encoding")
-            raise InputError(cause, error.file, error.line) from None
+        remedy = "name its encoding, as in --dictionary-encoding cp1252"
+        return read_table(name, encoding, remedy=remedy)
     with open(name, "rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
         try:
