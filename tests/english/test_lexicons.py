@@ -60,6 +60,8 @@ def loaded(tmp_path, content, name="words.tsv", **options):
         'Word;Tags\nrow;"VB NN"\ncafé;NN\n',
         "\ufeffrow\tVB\tNN\r\ncafé\tNN\t\r\n",
         "My own words\nword\tPOS tag\nrow\tVB NN\ncafé\tNN\n",
+        "Penn tags,Word\nVB NN,row\nNN,café\n",
+        ",word,count,tag,,note\n1,row,7,VB,NN,checked\n2,café,1,NN\n",
         "My own words\nrow\tVB NN\ncafé\tNN\n",
         "# made by hand\nrow VB NN\ncafé NN\n",
     ],

@@ -3,12 +3,16 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
 from tagsmith.formats.dialect import Dialect, find_dialect
 from tagsmith.formats.text_lines import SAVE_AS_UTF8, text_lines
+
+WORD_HEADINGS = ("words?", "forms?", "wordforms?", "tokens?", "type", "wordtype", "terms?", "entry")
+TAG_HEADINGS = ("tags?", "pos", "upos", "xpos", "parts?ofspeech", "labels?", r"\w*(tags?|class)")
 
 
 class Row(NamedTuple):
@@ -51,3 +55,19 @@ def _split_rows(text: str, dialect: Dialect, name: str) -> list[Row]:
     except csv.Error as error:
         raise InputError(str(error), name, line) from None
     return rows
+
+
+def columns_called(headings: Sequence[str], cells: Sequence[str]) -> list[int]:
+    """The columns of a header row that match the patterns, those of the earlier patterns first."""
+    names = [*map(heading_of, cells)]
+    found = (at for each in headings for at, name in enumerate(names) if re.fullmatch(each, name))
+    return list(dict.fromkeys(found))
+
+
+def heading_of(cell: str) -> str:
+    """`tag` for `Tag 1`."""
+    return "".join(filter(str.isalpha, cell.lower()))
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    return bool(columns_called(WORD_HEADINGS, cells) and columns_called(TAG_HEADINGS, cells))

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.formats.table import Row
+from tagsmith.formats.table import (
+    TAG_HEADINGS,
+    WORD_HEADINGS,
+    Row,
+    columns_called,
+    heading_of,
+    is_header,
+)
 from tagsmith.transfer.sheets import read_sheet, unguarded
 from tagsmith.transfer.tagset import TagReader
 from tagsmith.transfer.vocabulary import folded
@@ -16,8 +23,6 @@ Dictionary = dict[str, frozenset[str]]
 DictionarySource = StrPath | Mapping[str, Iterable[str] | str]
 Dictionaries = DictionarySource | Sequence[DictionarySource] | None
 
-_WORD_HEADERS = ("word", "words", "form", "wordform", "token", "type", "wordtype")
-_TAG_HEADERS = ("tag", "tags", "pos", "upos", "xpos", "postag", "partofspeech", "label", "labels")
 _HEADER_HINT = " (if the row is a header, call its columns word and tag)"
 
 
@@ -109,22 +114,18 @@ def read_entries(path: StrPath, reader: TagReader, encoding: str) -> list[Entry]
 
 def _header(rows: Sequence[Row], reader: TagReader) -> int | None:
     for number, row in enumerate(rows[:50]):
-        names = _plain_names(row.cells)
-        if {*names} & {*_WORD_HEADERS} and {*names} & {*_TAG_HEADERS}:
+        if is_header(row.cells):
             return number
         if len(row.cells) > 1 and row.cells[1] and reader.knows(row.cells[1]):
             break  # the entries have begun, and a later `type POS` is one of them
     return None
 
 
-def _plain_names(cells: Sequence[str]) -> list[str]:
-    return ["".join(filter(str.isalpha, cell.lower())) for cell in cells]
-
-
 def _columns_by_name(cells: Sequence[str]) -> tuple[int, list[int]]:
-    names = _plain_names(cells)
-    word, tag = (next(filter(names.__contains__, known)) for known in (_WORD_HEADERS, _TAG_HEADERS))
-    return names.index(word), [at for at, name in enumerate(names) if name == tag]
+    """`Tag 1` and `Tag 2` both hold tags, but of `upos` and `xpos` only one can."""
+    tags = columns_called(TAG_HEADINGS, cells)
+    alike = [at for at in tags if heading_of(cells[at]) == heading_of(cells[tags[0]])]
+    return columns_called(WORD_HEADINGS, cells)[0], alike
 
 
 def _columns_by_content(rows: Sequence[Row], reader: TagReader) -> tuple[int, list[int]]:
