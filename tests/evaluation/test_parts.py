@@ -28,6 +28,12 @@ def test_the_feature_column_may_come_first():
     assert by_column == {"feats": (0, 2), "upos": (2, 2)}
 
 
+def test_a_column_may_itself_hold_bars():
+    by_column, by_feature = parts("N|soort|mv|Case=Nom", "N|soort|ev|Case=Nom", "xpos+feats")
+    assert by_column == {"xpos": (0, 1), "feats": (1, 1)}
+    assert by_feature == {"Case": Counts(1, 1, 1)}
+
+
 def test_features_alone_have_no_columns():
     assert parts("Case=Nom _", "Case=Nom _", "feats") == ({}, {"Case": Counts(1, 1, 1)})
 

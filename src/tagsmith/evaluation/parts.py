@@ -9,8 +9,8 @@ import numpy as np
 from tagsmith.core._numbering import number
 from tagsmith.core.comparison import Comparison
 from tagsmith.core.metrics import Counts, Tally, commonest_first, tag_pairs
-
-_EMPTY = "_"
+from tagsmith.core.sentence import BLANK
+from tagsmith.formats.tags import split_joined
 
 Feature = tuple[str, str]
 """A name and its value. A bare value, as in `Masc.Nom.Sg`, is its own name."""
@@ -23,22 +23,24 @@ def score_parts(
     names = column.split("+") if column and "+" in column else []
     if not names and not any("|" in tag.strip("|") or "=" in tag[1:] for tag in comparison.tags):
         return {}, {}
-    rows = [_columns(tag, len(names)) for tag in comparison.tags]
-    columns = list(zip_longest(*rows, fillvalue=_EMPTY))
-    names = names or [f"part {place}" for place in range(1, len(columns) + 1)]
+    if names:
+        columns = split_joined(tuple(comparison.tags), "+".join(names))
+    else:
+        columns = list(zip_longest(*map(_columns, comparison.tags), fillvalue=BLANK))
+        names = [f"part {place}" for place in range(1, len(columns) + 1)]
     by_column = {
         name: _column_tally(comparison, values)
-        for name, values in zip(names, columns, strict=False)
+        for name, values in zip(names, columns, strict=True)
         if len(columns) > 1
     }
-    return by_column, _feature_counts(comparison, [_features(row) for row in rows])
+    return by_column, _feature_counts(comparison, [*map(_features, zip(*columns, strict=True))])
 
 
-def _columns(tag: str, count: int) -> list[str]:
-    """Neighbouring `Name=Value` parts are one column, and the last of `count` takes any surplus."""
+def _columns(tag: str) -> list[str]:
+    """Where nobody says what was joined, neighbouring `Name=Value` parts are one column."""
     columns: list[str] = []
     for part in tag.split("|"):
-        if columns and (len(columns) == count or ("=" in part and "=" in columns[-1])):
+        if columns and "=" in part and "=" in columns[-1]:
             columns[-1] += f"|{part}"
         else:
             columns.append(part)
@@ -52,7 +54,7 @@ def _column_tally(comparison: Comparison, values: Sequence[str]) -> Tally:
     )
 
 
-def _features(columns: list[str]) -> frozenset[Feature]:
+def _features(columns: Sequence[str]) -> frozenset[Feature]:
     features = set()
     for place, column in enumerate(columns):
         for part in column.split("|"):
@@ -60,9 +62,7 @@ def _features(columns: list[str]) -> frozenset[Feature]:
             if name and value:
                 features.add((name, value))
             elif place:
-                features.update(
-                    (bare, bare) for bare in part.split(".") if bare not in ("", _EMPTY)
-                )
+                features.update((bare, bare) for bare in part.split(".") if bare not in ("", BLANK))
     return frozenset(features)
 
 

@@ -20,6 +20,7 @@ from tagsmith.evaluation.calibration import BINS, Calibration, Reliability
 from tagsmith.evaluation.run import Run
 from tagsmith.evaluation.significance import Difference, difference
 from tagsmith.formats.corpus import Corpus
+from tagsmith.formats.tags import probabilities_at_span_starts
 from tagsmith.model.decoding import Decoding
 from tagsmith.model.tagger import Tagger
 
@@ -86,14 +87,9 @@ def calibration(model: Tagger, sentences: Iterable[Tagged], *, bins: int = BINS)
     tokens = Reliability.of(np.concatenate(probabilities)[scored], comparison.right[scored], bins)
     if not (spans := comparison.spans):
         return Calibration(tokens, None)
-    starting_here = np.zeros(len(scored))
-    annotated = model.annotate(gold, probabilities=True)
-    for first, sentence in zip(comparison.bounds.tolist(), annotated, strict=False):
-        for span in sentence.spans:
-            starting_here[first + span.start] = span.probability
-    return Calibration(
-        tokens, Reliability.of(starting_here[spans.predicted.starts], spans.right, bins)
-    )
+    annotated = list(model.annotate(gold, probabilities=True))
+    claimed = probabilities_at_span_starts(annotated)[spans.predicted.starts]
+    return Calibration(tokens, Reliability.of(claimed, spans.right, bins))
 
 
 def run(candidate: Candidate, gold: Gold, scoring: Scoring, *, calibrate: bool = False) -> Run:

@@ -58,12 +58,7 @@ class Layer(NamedTuple):
         """With the span probabilities that the layer's sentences have."""
         if all(sentence.span_probabilities is None for sentence in sentences):
             return self
-        probabilities, first = np.full(len(self.indices), np.nan), 0
-        for sentence in sentences:
-            for span in sentence.spans:
-                probabilities[first + span.start] = span.probability
-            first += len(sentence)
-        return self._replace(probabilities=probabilities)
+        return self._replace(probabilities=probabilities_at_span_starts(sentences))
 
     def span_probabilities(self, tokens: slice) -> list[float] | None:
         if self.probabilities is None:
@@ -83,6 +78,16 @@ class Layer(NamedTuple):
 
     def token_texts(self) -> list[str]:
         return list(map(self.spelt().__getitem__, self.indices.tolist()))
+
+
+def probabilities_at_span_starts(sentences: Sequence[Sentence]) -> NDArray[np.float64]:
+    """For each token; NaN where no span starts."""
+    probabilities, first = np.full(sum(map(len, sentences)), np.nan), 0
+    for sentence in sentences:
+        for span in sentence.spans:
+            probabilities[first + span.start] = span.probability
+        first += len(sentence)
+    return probabilities
 
 
 def only_layer(layers: Sequence[Layer], format: str) -> Layer:
