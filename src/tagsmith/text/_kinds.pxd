@@ -4,9 +4,14 @@ ctypedef const unsigned char* Bytes
 ctypedef Py_ssize_t Index
 ctypedef unsigned long long Hash
 
-cdef struct Cluster:
+cdef struct Cluster:  # a character with all that is drawn as part of it
     unsigned int code
     int kind
+    Index end
+
+cdef struct Run:  # of letters and digits
+    Index length  # in clusters
+    int kind  # of the last
     Index end
 
 cdef struct Piece:

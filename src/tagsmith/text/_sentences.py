@@ -12,7 +12,6 @@ from cython.cimports.tagsmith.text._kinds import Index
 from tagsmith.core.limits import MAX_TEXT_SENTENCE_TOKENS
 
 Key = cython.typedef(cython.uint)
-Positions = cython.typedef(cython.longlong[::1])
 Tokens = cython.struct(
     starts=cython.p_longlong, ends=cython.p_longlong, keys=cython.p_uint, count=Index
 )
@@ -63,8 +62,8 @@ def find_sentences(
                 paragraphs[sentences] = keys[at] & k.PARAGRAPH != 0
                 sentences += 1
             elif keys[at] & (k.SHAPE | k.SPACED) == k.STOP:
-                length: Index = ends[kept - 1] - starts[kept - 1]
-                if owns_period(keys[at - 1], length, 0 if begins[at + 1] else keys[at + 1]):
+                following: Key = 0 if begins[at + 1] else keys[at + 1]
+                if owns_period(keys[at - 1], following):
                     ends[kept - 1] = ends[at]
                     continue
             starts[kept] = starts[at]
@@ -110,7 +109,7 @@ def view(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def owns_period(word: Key, length: Index, following: Key) -> cython.bint:
+def owns_period(word: Key, following: Key) -> cython.bint:
     """`following` is the token after the period, or 0 where the sentence ends there."""
     shape: cython.int = word & k.SHAPE
     next_shape: cython.int = following & k.SHAPE

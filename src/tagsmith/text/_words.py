@@ -7,7 +7,7 @@ import cython
 import numpy as np
 from cython.cimports.tagsmith.text import _kinds as k
 from cython.cimports.tagsmith.text._characters import read_cluster
-from cython.cimports.tagsmith.text._kinds import Bytes, Cluster, Hash, Index, Piece, Text
+from cython.cimports.tagsmith.text._kinds import Bytes, Cluster, Hash, Index, Piece, Run, Text
 from cython.cimports.tagsmith.text._marks import read_address, read_marks
 from cython.cimports.tagsmith.text._spellings import read_plain_word, roles_of, spelling_key
 
@@ -101,7 +101,7 @@ def read_token(text: Source, start: Index, first: Cluster, previous: cython.int)
         return read_word(text, start, start)
     if following.kind >= k.DIGIT:
         if first.code in (ord("'"), ord("`")):
-            run: Cluster = read_run(text, first.end)
+            run: Run = read_run(text, first.end)
             is_quoted: cython.bint = not previous and cluster_at(text, run.end).code == ord("'")
             if roles_of(text, first.end, run.end) & k.CLITIC and not is_quoted:
                 return Piece(k.LOWER, run.end)
@@ -120,8 +120,8 @@ def read_token(text: Source, start: Index, first: Cluster, previous: cython.int)
 @cython.exceptval(check=False)
 def is_short_year(text: Source, at: Index) -> cython.bint:
     """What follows the apostrophe of '98 or '60s."""
-    run: Cluster = read_run(text, at)
-    digits: Index = run.code - (text.data[run.end - 1] == ord("s"))
+    run: Run = read_run(text, at)
+    digits: Index = run.length - (text.data[run.end - 1] == ord("s"))
     if digits != 2 or not text.kinds[text.data[at]] == text.kinds[text.data[at + 1]] == k.DIGIT:
         return False
     return cluster_at(text, run.end).code != ord("'")
@@ -130,12 +130,11 @@ def is_short_year(text: Source, at: Index) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def read_run(text: Source, at: Index) -> Cluster:
-    """Letters and digits: their number as `code`, the kind of the last, and their end."""
-    run: Cluster = Cluster(0, 0, at)
+def read_run(text: Source, at: Index) -> Run:
+    run: Run = Run(0, 0, at)
     cluster: Cluster = cluster_at(text, at)
     while cluster.kind >= k.DIGIT:
-        run = Cluster(run.code + 1, cluster.kind, cluster.end)
+        run = Run(run.length + 1, cluster.kind, cluster.end)
         cluster = cluster_at(text, cluster.end)
     return run
 
@@ -146,7 +145,7 @@ def read_run(text: Source, at: Index) -> Cluster:
 def read_word(text: Source, start: Index, body: Index) -> Piece:
     """Runs of letters and digits from `body` on, with the marks that join them into one word."""
     part: Index = body
-    run: Cluster = read_run(text, body)
+    run: Run = read_run(text, body)
     listed: Index = marked_leader_end(text, start, run.end)
     if listed:
         return Piece(k.LEADER, listed)
@@ -155,9 +154,9 @@ def read_word(text: Source, start: Index, body: Index) -> Piece:
         link: Cluster = cluster_at(text, run.end)
         if link.kind <= k.LINE_END or cluster_at(text, link.end).kind < k.DIGIT:
             break
-        following: Cluster = read_run(text, link.end)
+        following: Run = read_run(text, link.end)
         if link.code in (ord("'"), ord("`")):
-            is_negation: cython.bint = following.code == 1 and text.data[link.end] in b"tT"
+            is_negation: cython.bint = following.length == 1 and text.data[link.end] in b"tT"
             if is_negation and run.end - 1 > start and text.data[run.end - 1] in b"nN":
                 return Piece(letter_shape(text, body, run.end - 1), run.end - 1)
             if roles_of(text, link.end, following.end) & k.CLITIC and run.kind != k.DIGIT:
@@ -200,14 +199,14 @@ def marked_leader_end(text: Source, start: Index, link: Index) -> Index:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def joins_initials(text: Source, part: Index, run: Cluster, following: Cluster) -> cython.bint:
+def joins_initials(text: Source, part: Index, run: Run, following: Run) -> cython.bint:
     """Whether a period stands inside something like U.S., a.m or Ph.D."""
-    if run.kind == k.DIGIT or following.kind == k.DIGIT or run.code + following.code > 3:
+    if run.kind == k.DIGIT or following.kind == k.DIGIT or run.length + following.length > 3:
         return False
-    if cluster_at(text, part).kind == k.DIGIT or run.code == following.code:
-        return run.code == following.code
+    if cluster_at(text, part).kind == k.DIGIT or run.length == following.length:
+        return run.length == following.length
     return text.data[following.end] == ord(".") or (
-        following.code == 1 and cluster_at(text, part).kind == k.CAPITAL
+        following.length == 1 and cluster_at(text, part).kind == k.CAPITAL
     )
 
 
@@ -215,7 +214,7 @@ def joins_initials(text: Source, part: Index, run: Cluster, following: Cluster) 
 @cython.nogil
 @cython.exceptval(check=False)
 def joins(
-    text: Source, body: Index, part: Index, run: Cluster, link: Cluster, following: Cluster
+    text: Source, body: Index, part: Index, run: Run, link: Cluster, following: Run
 ) -> cython.bint:
     """Whether `link` makes one word of `run`, which begins at `part`, and the run after it."""
     data: Bytes = text.data
@@ -223,27 +222,27 @@ def joins(
     in_number: cython.bint = run.kind == k.DIGIT and next_kind == k.DIGIT
     if link.code == ord("-"):
         if in_number:
-            return is_date(text, body, part, run, following)
+            return is_date(text, body, part, following)
         return bool(roles_of(text, part, run.end) & k.PREFIX) or bool(
             roles_of(text, link.end, following.end) & k.SUFFIX
         )
     if link.code == ord("."):
         if in_number or roles_of(text, part, run.end) & (k.LEADS | k.ABBREVIATES):
             return in_number
-        is_extension: cython.bint = 2 <= following.code <= 4 and following.kind == next_kind
+        is_extension: cython.bint = 2 <= following.length <= 4 and following.kind == next_kind
         is_word: cython.bint = roles_of(text, link.end, following.end) & k.COMMON
-        return is_extension and next_kind != k.DIGIT and run.code > 1 and not is_word
+        return is_extension and next_kind != k.DIGIT and run.length > 1 and not is_word
     if link.code == ord(","):
-        if not in_number or following.code == 3:
+        if not in_number or following.length == 3:
             return in_number
         in_list: cython.bint = body > 0 and data[body - 1] == ord(",")
         if data[following.end] == ord(",") and text.kinds[data[following.end + 1]] == k.DIGIT:
-            return following.code == 2 and read_run(text, following.end + 1).code == 3
-        return following.code < 3 and part == body and not in_list
+            return following.length == 2 and read_run(text, following.end + 1).length == 3
+        return following.length < 3 and part == body and not in_list
     if link.code == ord("/"):
-        return in_number or (run.code == following.code == 1 and part == body)
+        return in_number or (run.length == following.length == 1 and part == body)
     if link.code == ord("&"):
-        return run.code <= 2 or run.kind == next_kind == k.CAPITAL
+        return run.length <= 2 or run.kind == next_kind == k.CAPITAL
     if link.code in (ord(":"), 0x2044):
         return in_number
     return link.code in (ord("_"), ord("@"), 0xB7)
@@ -252,9 +251,7 @@ def joins(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def is_date(
-    text: Source, body: Index, part: Index, run: Cluster, following: Cluster
-) -> cython.bint:
+def is_date(text: Source, body: Index, part: Index, following: Run) -> cython.bint:
     """Three groups of digits or more stay whole, as in 2024-05-17; two are a range."""
     if part > body:
         return text.data[part - 1] == ord("-") and text.kinds[text.data[part - 2]] == k.DIGIT
@@ -265,7 +262,7 @@ def is_date(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def finish_word(text: Source, start: Index, body: Index, part: Index, run: Cluster) -> Piece:
+def finish_word(text: Source, start: Index, body: Index, part: Index, run: Run) -> Piece:
     """Splits 5km and cannot, keeps C++ and w/, and spots a word that may own the next period."""
     data: Bytes = text.data
     end: Index = run.end
@@ -278,7 +275,7 @@ def finish_word(text: Source, start: Index, body: Index, part: Index, run: Clust
     roles: cython.int = roles_of(text, start, end)
     if k.FUSED <= roles < k.FUSED * (end - start):
         return Piece(shape, start + roles // k.FUSED)
-    is_letter: cython.bint = run.code == 1 and part == start
+    is_letter: cython.bint = run.length == 1 and part == start
     mark: Cluster = cluster_at(text, end)
     if is_letter and cluster_at(text, mark.end).kind < k.DIGIT:
         if mark.code == ord("+") == cluster_at(text, mark.end).code:
