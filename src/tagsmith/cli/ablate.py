@@ -12,7 +12,7 @@ from tagsmith.evaluation.scoring import Scoring
 from tagsmith.model.settings import Settings
 
 
-@click.command()
+@click.command("ablate")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=INPUT)
 @click.option("--dev", type=INPUT, help="Corpus to score on. [default: the last tenth]")
 @click.option(

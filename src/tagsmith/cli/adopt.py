@@ -7,6 +7,7 @@ import click
 from tagsmith import api
 from tagsmith.cli.options import Function, flags_of, keywords_of
 from tagsmith.cli.reading import INPUT, announce, read_corpus, reading_flags
+from tagsmith.cli.writing import model_output_flag
 from tagsmith.core.output import require_writable
 from tagsmith.formats.summary import counted
 from tagsmith.transfer.adopt import adopt
@@ -34,7 +35,7 @@ def dictionary_flags(command: Function) -> Function:
 @click.command("adopt")
 @click.argument("name", type=INPUT, metavar="MODEL")
 @click.argument("paths", nargs=-1, required=True, type=INPUT, metavar="TEXT...")
-@click.option("-o", "--output", required=True, type=INPUT, metavar="MODEL", help="Where to save.")
+@model_output_flag
 @dictionary_flags
 @flags_of(Adoption)
 @reading_flags(without=("alternatives", "gaps"))

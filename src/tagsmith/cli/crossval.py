@@ -20,7 +20,7 @@ from tagsmith.evaluation.scoring import Scoring
 from tagsmith.model.settings import Settings
 
 
-@click.command()
+@click.command("crossval")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=INPUT)
 @flags_of(Folding)
 @threads_flag

@@ -10,8 +10,9 @@ from tagsmith import api
 from tagsmith.cli.options import flags_of
 from tagsmith.cli.reading import INPUT, announce, read_corpus, reading_flags
 from tagsmith.cli.results import json_flag, print_json, print_tables, top_flag
+from tagsmith.cli.writing import OUTPUT
 from tagsmith.core.options import take
-from tagsmith.core.output import require_writable
+from tagsmith.core.output import STANDARD_OUTPUT, require_writable
 from tagsmith.core.tables import Table
 from tagsmith.evaluation.run import Run
 from tagsmith.evaluation.scoring import Candidate, Gold, Scoring, remembered_column, run
@@ -19,7 +20,7 @@ from tagsmith.evaluation.significance import difference
 from tagsmith.formats.corpus import Corpus
 
 
-@click.command()
+@click.command("evaluate")
 @click.argument("paths", metavar="GOLD...", nargs=-1, required=True, type=INPUT)
 @click.option(
     "-m", "--model", "models", multiple=True, type=INPUT, help="A model's file or bundled name."
@@ -35,7 +36,7 @@ from tagsmith.formats.corpus import Corpus
 @flags_of(Scoring)
 @click.option("--calibration", is_flag=True, help="Also check a model's probabilities.")
 @json_flag
-@click.option("--html", type=click.Path(allow_dash=True), help="Also write a report to this file.")
+@click.option("--html", type=OUTPUT, help="Also write a report to this file.")
 @top_flag
 @reading_flags()
 def command(
@@ -76,7 +77,7 @@ def command(
         from tagsmith.evaluation.report import write_report
 
         write_report(html, title, gold, list(zip(names, runs, strict=True)))
-        if html in ("-", "/dev/stdout"):
+        if html in STANDARD_OUTPUT:
             return
     if not calibration:
         runs = [replace(one, calibration=None) for one in runs]

@@ -10,6 +10,8 @@ import click
 from rich.console import Console
 
 from tagsmith import api
+from tagsmith.cli.reading import INPUT
+from tagsmith.cli.writing import OUTPUT
 from tagsmith.core.tables import Table
 from tagsmith.formats.dialect import Dialect
 from tagsmith.formats.stream import open_output
@@ -26,12 +28,12 @@ _FORMULA = re.compile(r"'*(=.|[-+@].*(\w *\(|\|.*!)|[-+]+\(*[\d.]+[-+*/^&]\(*\d)
 
 
 @click.command("inspect")
-@click.argument("model")
+@click.argument("model", type=INPUT)
 @click.option("--table", type=click.Choice(list(_TABLES)), help="Export this table of an HMM.")
 @click.option("--negative-log", is_flag=True, help="Export -ln P instead of P.")
 @click.option("--json", "as_json", is_flag=True, help="Write JSON instead of text or TSV.")
 @click.option("--top", default=20, type=click.IntRange(0), help="How many weights to list.")
-@click.option("-o", "--output", default="-", type=click.Path(), help="Write here.")
+@click.option("-o", "--output", default="-", type=OUTPUT, help="Write here.")
 def command(
     model: str, table: str | None, negative_log: bool, as_json: bool, top: int, output: str
 ) -> None:

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from tagsmith import api
-from tagsmith.cli.reading import INPUT, read_corpus, reading_flags
+from tagsmith.cli.reading import FOR_TAGS, INPUT, read_corpus, reading_flags
+from tagsmith.cli.writing import model_output_flag
 from tagsmith.core.output import require_writable
 from tagsmith.transfer.merge import fit, hmm_of, merge
 
@@ -19,13 +20,13 @@ def _numbers(text: str) -> list[float]:
 
 @click.command("merge")
 @click.argument("names", nargs=-1, required=True, type=INPUT, metavar="MODEL...")
-@click.option("-o", "--output", required=True, type=INPUT, metavar="MODEL", help="Where to save.")
+@model_output_flag
 @click.option("--weights", type=_numbers, metavar="W,W,...", help="A weight for each model.")
 @click.option(
     "--target", type=INPUT, metavar="TEXT", help="Weigh each model by how well it fits this text."
 )
 @click.option("--counts", is_flag=True, help="Add counts, as if training on the joined corpora.")
-@reading_flags(without=("column", "alternatives", "gaps", "widen_spans"))
+@reading_flags(without=FOR_TAGS)
 def command(
     names: tuple[str, ...],
     output: str,

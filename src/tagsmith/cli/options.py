@@ -13,13 +13,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def flags_of(
-    options: "type[DataclassInstance]", *, without: tuple[str, ...] = ()
+    options: "type[DataclassInstance]", *, only: tuple[str, ...] = (), without: tuple[str, ...] = ()
 ) -> Callable[[Function], Function]:
     """Give a command one flag for each `option` field of a dataclass."""
 
     def decorate(command: Function) -> Function:
         for field in reversed(fields(options)):
-            if field.metadata and field.name not in without:
+            if field.metadata and field.name not in without and (not only or field.name in only):
                 command = _flag(field)(command)
         return command
 

@@ -14,6 +14,9 @@ from tagsmith.formats.summary import Summary
 INPUT = click.Path(allow_dash=True, readable=False)
 """The type of an argument that names a file, a folder or `-`. Shells complete it."""
 
+FOR_TAGS = ("column", "alternatives", "gaps", "widen_spans")
+"""The reading flags that a command leaves out when it reads only words."""
+
 
 def reading_flags(*, without: tuple[str, ...] = ()) -> Callable[[Function], Function]:
     """Give a command --from, -c, --encoding, --tag-map and the other keywords of `read`."""

@@ -11,13 +11,11 @@ from tagsmith.formats.convert import convert
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.stream import Target
 
-_NOT_FOR_TEXT = tuple(ReadOptions.__dataclass_fields__.keys() - {"encoding", "abbreviations"})
-
 
 @click.command("tokenize")
 @click.argument("paths", nargs=-1, type=INPUT, metavar="[PATH]...")
 @output_flags
-@flags_of(ReadOptions, without=_NOT_FOR_TEXT)
+@flags_of(ReadOptions, only=("encoding", "abbreviations"))
 def command(paths: tuple[str, ...], output: str, to: str | None, **flags: Any) -> None:
     """Split raw text into sentences and tokens.
 

@@ -6,7 +6,8 @@ import click
 
 from tagsmith import api
 from tagsmith.cli.adopt import dictionary_flags
-from tagsmith.cli.reading import INPUT, announce, read_corpus, reading_flags
+from tagsmith.cli.reading import FOR_TAGS, INPUT, announce, read_corpus, reading_flags
+from tagsmith.cli.writing import OUTPUT
 from tagsmith.core.output import require_writable
 from tagsmith.formats.summary import counted
 from tagsmith.transfer.worksheet import DEFAULT_TOP, worksheet
@@ -19,7 +20,7 @@ from tagsmith.transfer.worksheet import DEFAULT_TOP, worksheet
     "-o",
     "--output",
     default="-",
-    type=INPUT,
+    type=OUTPUT,
     metavar="FILE",
     help="An .xlsx, .csv or .tsv file. Answers already in it are kept. [default: standard output]",
 )
@@ -27,7 +28,7 @@ from tagsmith.transfer.worksheet import DEFAULT_TOP, worksheet
     "--top", default=DEFAULT_TOP, show_default=True, metavar="N", help="Words to ask about."
 )
 @dictionary_flags
-@reading_flags(without=("column", "alternatives", "gaps", "widen_spans"))
+@reading_flags(without=FOR_TAGS)
 def command(
     name: str,
     paths: tuple[str, ...],

@@ -1,9 +1,15 @@
-"""The flags of the commands that write corpora."""
+"""The flags that say where a command writes."""
 
 import click
 
 from tagsmith.cli.options import Function
 from tagsmith.formats.options import FORMATS
+
+OUTPUT = click.Path(allow_dash=True, readable=False)
+
+model_output_flag = click.option(
+    "-o", "--output", required=True, type=OUTPUT, metavar="MODEL", help="The model file to write."
+)
 
 
 def output_flags(command: Function) -> Function:
@@ -16,7 +22,7 @@ def output_flags(command: Function) -> Function:
     output = click.option(
         "-o",
         "--output",
-        type=click.Path(allow_dash=True, readable=False),
+        type=OUTPUT,
         default="-",
         help="File to write, which may be the input. [default: standard output]",
     )

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 StrPath = str | os.PathLike[str]
 
-_STANDARD_OUTPUT = ("-", "/dev/stdout")
+STANDARD_OUTPUT = ("-", "/dev/stdout")
 
 
 @contextmanager
@@ -21,7 +21,7 @@ def atomic_output(path: StrPath) -> Iterator[BinaryIO]:
     Standard output (`-`), pipes and devices cannot be replaced, so they are written directly.
     """
     name = os.fspath(path)
-    if name in _STANDARD_OUTPUT:
+    if name in STANDARD_OUTPUT:
         sys.stdout.flush()
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -46,7 +46,7 @@ def atomic_output(path: StrPath) -> Iterator[BinaryIO]:
 def require_writable(path: StrPath) -> None:
     """Raise the `OSError` that writing would, before any work is spent on the content."""
     name = os.fspath(path)
-    if name in _STANDARD_OUTPUT:
+    if name in STANDARD_OUTPUT:
         return
     if not _is_stream(name):
         _create_draft(Path(os.path.realpath(name)), name).unlink()
