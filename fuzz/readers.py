@@ -16,6 +16,7 @@ with harness.instrumented():
     from tagsmith.english import load_lexicon
     from tagsmith.formats import source
     from tagsmith.formats.convert import convert
+    from tagsmith.formats.names import read_names
     from tagsmith.formats.options import FORMATS
     from tagsmith.formats.problems import Check
     from tagsmith.formats.stream import Target, rewrite
@@ -73,7 +74,7 @@ def tag(corpus, format, append):
 
 
 def read_as_tables(corpus, _):
-    for reader in (load_tag_map, load_lexicon, read_vectors):
+    for reader in (load_tag_map, load_lexicon, read_names, read_vectors):
         with suppress(tagsmith.TagsmithError):
             reader(corpus.paths[0])
 

@@ -66,6 +66,7 @@ CLOSED_CLASSES = """
 + IN over under like near while except unlike throughout till inside outside
 + RP up out off down
 """
+PARTS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}  # in WordNet's sense keys
 UNCHANGED_PAST = re.compile(
     r"(|re|un|up|in|out|off|over|under|mis|broad|fore|tele|proof|wide)"
     r"(bet|bid|burst|cast|cost|cut|hit|hurt|let|put|quit|read|rid|set|shed|shut|slit|split|spread"
@@ -219,9 +220,6 @@ def past_tags(lemma, forms):
             yield form, "VBD"
             if not participles or form.endswith(("ed", "ot")):
                 yield form, "VBN"
-
-
-PARTS = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
 
 
 def read_wordnet(folder):

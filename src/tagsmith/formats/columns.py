@@ -31,21 +31,18 @@ from tagsmith.formats.strings import (
 )
 from tagsmith.formats.tag_cells import escaped, own_columns
 from tagsmith.formats.tag_parser import TagParser
-from tagsmith.formats.tags import Layer, Texts, parts_of, split_joined
+from tagsmith.formats.tags import LAST_COLUMN, Layer, Texts, parts_of, split_joined
 
 Edit = tuple[Strings, list[Piece]]
 
-LAST_COLUMN = "-1"
-
 # In the order of the kinds of fault in `_rows.pxd`.
 _FAULTS = (
-    "has {value} column{s}, {width} expected",
+    "has {value} column{s}, {width} expected (separated by {separator})",
     "a quotation mark is never closed",
     "the row does not start with a word's ID; {value} expected",
     "the ID should be {value}; a word or a blank line is missing",
     "word {value} is missing from this range",
 )
-_SEPARATOR_NAMES = {"\t": "tabs", SPACES: "spaces", ",": "commas", ";": "semicolons"}
 
 
 class ColumnsReader(Reader):
@@ -154,7 +151,7 @@ class ColumnsReader(Reader):
     def notes(self) -> list[str]:
         layout = self.layout
         separator = layout.dialect.separator
-        notes = [f"separated by {_SEPARATOR_NAMES.get(separator, separator)}"]
+        notes = [f"separated by {layout.dialect.name}"]
         notes += [f"title {title.strip(separator)!r}" for title in layout.titles]
         notes += ["a header row"] if layout.header else []
         notes += [f"sentence numbers in column {index}" for index in layout.sentence_numbers]
@@ -190,9 +187,10 @@ class ColumnsBlock(Block):
         return renumbered, np.isin(renumbered, bounds[documents])
 
     def _fault(self, byte: int, kind: int, value: int) -> InputError:
-        cause = _FAULTS[kind].format(value=value, s="s" * (value != 1), width=self.layout.width)
-        if kind == 0:
-            cause += f" ({ColumnsReader.notes(self.reader)[0]})"
+        width, separator = self.layout.width, self.layout.dialect.name
+        cause = _FAULTS[kind].format(
+            value=value, s="s" * (value != 1), width=width, separator=separator
+        )
         return self.chunk.error(cause, byte)
 
     def _cell_faults(self) -> Iterator[InputError]:

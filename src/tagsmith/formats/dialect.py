@@ -11,6 +11,7 @@ from tagsmith.formats.source import suffix_of
 
 SPACES = " "  # as a separator: any run of spaces and tabs
 
+_SEPARATOR_NAMES = {"\t": "tabs", SPACES: "spaces", ",": "commas", ";": "semicolons"}
 _QUOTED = re.compile(r' *"(?:[^"]|"")*" *')
 _LONE_QUOTE = re.compile(r'"(?<![^\t\n]")(?=[\t\r\n]|\Z)')
 _REMARK = re.compile(r'"?(-DOCSTART-|# +(new(doc|par)|\S+ =|\S+ \S+ \S+ \S+ \S))')
@@ -33,6 +34,10 @@ class Dialect(NamedTuple):
             )
             return [cell.strip(" ") for cell in next(rows)]
         return [cell.strip(" ") for cell in line.split(self.separator)]
+
+    @property
+    def name(self) -> str:
+        return _SEPARATOR_NAMES.get(self.separator, self.separator)
 
     @property
     def is_csv(self) -> bool:

@@ -40,11 +40,8 @@ class Check:
                     if cause := self._odd_tags.get(pair[1]) or self._odd_pairs.get(pair):
                         problems.append(block.error(cause, token))
             yield from sorted(problems, key=lambda problem: problem.line or 0)
-        if self.summary.doubt():
-            try:
-                self.summary.require_tags()
-            except InputError as error:
-                yield error
+        if error := self.summary.doubt():
+            yield error
 
     def _blocks(self) -> Iterator[tuple[Block | None, list[InputError]]]:
         corpus = self.summary.corpus

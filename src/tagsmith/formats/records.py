@@ -168,12 +168,7 @@ def span_objects(sentence: Sentence) -> list[Record]:
     objects = []
     for span in sentence.spans:
         start, end = span.offsets or (0, 0)
-        written = {
-            "start": start,
-            "end": end,
-            "label": span.type,
-            "text": span.text,
-        }
+        written = {"start": start, "end": end, "label": span.type, "text": span.text}
         if span.probability is not None:
             written["probability"] = round(span.probability, 6)
         objects.append(written)

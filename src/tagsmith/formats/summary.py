@@ -10,7 +10,8 @@ from tagsmith.core.limits import MAX_TAGS
 from tagsmith.core.sentence import Sentence, Tag, spell
 from tagsmith.formats.block import Block, Reader
 from tagsmith.formats.corpus import Corpus
-from tagsmith.formats.tags import plain_tags
+from tagsmith.formats.source import STANDARD_INPUT
+from tagsmith.formats.tags import LAST_COLUMN, plain_tags
 
 _SHOWN_TAGS = 6
 _SAMPLE_TOKENS = 5_000
@@ -55,7 +56,7 @@ class Summary:
 
     @property
     def name(self) -> str:
-        paths = ["standard input" if path == "-" else path for path in self.corpus.paths]
+        paths = ["standard input" if path == STANDARD_INPUT else path for path in self.corpus.paths]
         return paths[0] + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
 
     def __str__(self) -> str:
@@ -82,12 +83,18 @@ class Summary:
         if not self.annotated:
             remedy = "choose the column with -c" if reader.column else "name the format with --from"
             raise InputError(f"read as {_layout(reader)}, no word has a tag; {remedy}", self.name)
-        if why := self.doubt():
-            cause = f"read as {_layout(reader)}, the tags are {why} ({self._some_tags()})"
-            raise InputError(f"{cause}; choose the column with -c, counting from 0", self.name)
+        if error := self.doubt():
+            raise error
 
-    def doubt(self) -> str | None:
-        """What the column plainly holds, if that is not tags."""
+    def doubt(self) -> InputError | None:
+        """The error for a column that plainly holds something other than tags."""
+        if not (content := self._other_content()):
+            return None
+        layout = _layout(next(iter(self.readers.values())))
+        cause = f"read as {layout}, the tags are {content} ({self._some_tags()})"
+        return InputError(f"{cause}; choose the column with -c, counting from 0", self.name)
+
+    def _other_content(self) -> str | None:
         distinct = len(self.tags) - (None in self.tags)
         pairs = [
             (word.lower(), spell(tag).lower(), len(sentence))
@@ -106,7 +113,7 @@ class Summary:
             return "too varied to be tags"
         if self.annotated < 100:
             return None
-        if distinct <= 3 and self.corpus.column == "-1" and self._is_guess_among_columns():
+        if distinct <= 3 and self.corpus.column == LAST_COLUMN and self._is_guess_among_columns():
             return "few and unlike tags"
         return "all the same" if distinct == 1 else None
 
@@ -127,4 +134,6 @@ def _layout(reader: Reader) -> str:
     layout = f"{reader.format} ({', '.join(notes)})" if notes else reader.format
     if reader.column is None:
         return layout
-    return f"{layout}, {'last column' if reader.column == '-1' else f'column {reader.column}'}"
+    return (
+        f"{layout}, {'last column' if reader.column == LAST_COLUMN else f'column {reader.column}'}"
+    )

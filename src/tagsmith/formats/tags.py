@@ -13,6 +13,8 @@ from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import BLANK, Column, Sentence, Tag, spell
 from tagsmith.core.spans import are_span_tags
 
+LAST_COLUMN = "-1"
+
 Texts = tuple[str, ...]
 
 per_tag_set = lru_cache(maxsize=32)

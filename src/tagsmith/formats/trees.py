@@ -1,7 +1,7 @@
 """Bracketed trees, as in the Penn Treebank. Only the leaves and their tags are read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -18,13 +18,13 @@ from tagsmith.formats.strings import (
     Choice,
     Flags,
     Integers,
-    decode,
     edit,
     equals,
     holds,
     select,
     sentence_bounds,
     splice,
+    texts_of,
 )
 from tagsmith.formats.tag_parser import TagParser
 from tagsmith.formats.tags import Layer, only_layer
@@ -96,20 +96,8 @@ class TreesBlock(Block):
         roots = opening & (depths == 1)
         opens = np.diff(np.cumsum(roots)[leaves], prepend=-1) > 0
         super().__init__(reader, chunk, words, sentence_bounds(opens))
-
-        for item in np.flatnonzero(stray).tolist():
-            text = decode(chunk.data[starts[item] : ends[item]])[:80]
-            if not text.isspace():  # some treebanks indent with no-break spaces
-                self.problems.append(
-                    chunk.error(f"{text} is not in a leaf (TAG word)", starts[item])
-                )
-        for byte in starts[closing & (np.diff(depths, prepend=0) == 0)].tolist():
-            self.problems.append(chunk.error("a closing bracket has no opening one", byte))
-        if len(depths) and depths.max() > MAX_TREE_DEPTH:
-            cause = f"the tree is deeper than the limit of {MAX_TREE_DEPTH:,} levels"
-            self.problems.append(chunk.error(cause, starts[np.argmax(depths > MAX_TREE_DEPTH)]))
-        elif len(depths) and depths[-1]:
-            self.problems.append(chunk.error("the tree is never closed", starts[roots][-1]))
+        self.problems += _stray_words(chunk, select(items, stray))
+        self.problems += _bracket_faults(chunk, starts, opening, closing, depths)
 
     def error(self, cause: str, token: int) -> InputError:
         return self.chunk.error(cause, int(self.tag_cells.starts[token]))
@@ -119,6 +107,24 @@ class TreesBlock(Block):
 
     def rewritten(self, layers: Sequence[Layer]) -> bytes:
         return splice(self.chunk.data, [(self.tag_cells, [leaf_labels(layers)])])
+
+
+def _stray_words(chunk: Chunk, items: Strings) -> Iterator[InputError]:
+    for text, byte in zip(texts_of(items), items.starts.tolist(), strict=True):
+        if not text.isspace():  # some treebanks indent with no-break spaces
+            yield chunk.error(f"{text[:80]} is not in a leaf (TAG word)", byte)
+
+
+def _bracket_faults(
+    chunk: Chunk, starts: Integers, opening: Flags, closing: Flags, depths: Integers
+) -> Iterator[InputError]:
+    for byte in starts[closing & (np.diff(depths, prepend=0) == 0)].tolist():
+        yield chunk.error("a closing bracket has no opening one", byte)
+    if len(depths) and depths.max() > MAX_TREE_DEPTH:
+        cause = f"the tree is deeper than the limit of {MAX_TREE_DEPTH:,} levels"
+        yield chunk.error(cause, starts[np.argmax(depths > MAX_TREE_DEPTH)])
+    elif len(depths) and depths[-1]:
+        yield chunk.error("the tree is never closed", starts[opening & (depths == 1)][-1])
 
 
 def _unescape_brackets(word: str) -> str:
