@@ -13,8 +13,7 @@ from tagsmith.english import bundled, load_lexicon
 from tagsmith.features.templates import load_templates, parse
 from tagsmith.features.vectors import Vectors
 from tagsmith.features.wordlists import WordList
-from tagsmith.formats.source import suffix_of
-from tagsmith.formats.table import read_table
+from tagsmith.formats.names import read_names
 from tagsmith.formats.vectors import read_vectors
 from tagsmith.learn.planning import Resources
 from tagsmith.model.settings import Settings
@@ -120,7 +119,7 @@ def _lists(given: Any) -> dict[str, Any]:
 def _names(source: Any) -> Iterable[Sequence[str]]:
     """A name counts both as split at its spaces and as the tokenizer would split it."""
     if _is_path(source):
-        source = _first_column(source)
+        source = read_names(source)
     for name in source:
         if not isinstance(name, str):
             yield list(name)
@@ -128,15 +127,3 @@ def _names(source: Any) -> Iterable[Sequence[str]]:
         yield name.split()
         if not name.replace(" ", "").isalpha():
             yield [word for sentence in tokenize(name) for word in sentence.words]
-
-
-def _first_column(path: str | os.PathLike[str]) -> list[str]:
-    """Spaces never separate, and commas and semicolons only in a .csv file."""
-    name = os.fspath(path)
-    if suffix_of(name) == ".csv":
-        names = [row.cells[0].partition(";")[0] for row in read_table(name, separator=",")]
-    else:
-        names = [row.cells[0] for row in read_table(name, separator="\t")]
-    if not any(names):
-        raise InputError("a gazetteer needs a name on each line", name)
-    return names

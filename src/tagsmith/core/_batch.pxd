@@ -4,6 +4,10 @@ from libc.stdint cimport int64_t
 from tagsmith.core._memory cimport Buffer
 
 
+cdef extern from "Python.h":
+    bint PyUnicode_IS_ASCII(object string)
+
+
 cdef struct Text:
     const char* data
     Py_ssize_t size
@@ -15,6 +19,7 @@ cdef struct Text:
 cdef class Packer:
     cdef Buffer characters, edges
     cdef Py_ssize_t count, size
+    cdef list encoded
 
     cdef int clear(self) except -1
     cdef int extend(self, list words) except -1

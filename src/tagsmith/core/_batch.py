@@ -9,11 +9,13 @@ from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.cpython.unicode import (
     PyUnicode_AsUTF8AndSize,
     PyUnicode_Check,
+    PyUnicode_DATA,
     PyUnicode_DecodeUTF8,
+    PyUnicode_GET_LENGTH,
 )
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy
-from cython.cimports.tagsmith.core._batch import Text
+from cython.cimports.tagsmith.core._batch import PyUnicode_IS_ASCII, Text
 from cython.cimports.tagsmith.core._memory import Buffer
 
 from tagsmith.core.batch import Strings, collector_paused
@@ -25,6 +27,7 @@ class Packer:
     def __init__(self):
         self.characters = Buffer()
         self.edges = Buffer()
+        self.encoded = []
         self.clear()
 
     def clear(self) -> cython.int:
@@ -39,14 +42,15 @@ class Packer:
         ends = cast(pointer[int64_t], self.edges.reserve(room)) + self.count + 1
         length: Py_ssize_t = 0
         size = self.size
-        encoded = [] if count else None
         for position in range(count):
-            source = utf8(words[position], address(length), encoded)
+            source = utf8(words[position], address(length), self.encoded)
             if size + length + 8 >= self.characters.capacity:
                 self.characters.reserve(size + length + 8)
             memcpy(self.characters.data + size, source, length)
             size += length
             ends[position] = size
+        if self.encoded:
+            self.encoded.clear()
         self.size = size
         self.count += count
         return 0
@@ -60,6 +64,9 @@ def utf8(word: object, length: pointer[Py_ssize_t], keep_alive: list) -> p_const
     """A string's bytes. They last as long as the string and `keep_alive` do."""
     if not PyUnicode_Check(word):
         raise TypeError(f"a word must be a str, not {type(word).__name__}")
+    if PyUnicode_IS_ASCII(word):
+        length[0] = PyUnicode_GET_LENGTH(word)
+        return cast(p_const_char, PyUnicode_DATA(word))
     try:
         return PyUnicode_AsUTF8AndSize(word, length)
     except UnicodeEncodeError:

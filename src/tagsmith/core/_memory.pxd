@@ -2,12 +2,17 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 
+cdef extern from *:
+    void prefetch(const void* address) noexcept nogil  # the build names the compiler's own
+
+
 @cython.final
 cdef class Buffer:
     cdef char* data
     cdef Py_ssize_t capacity
 
     cdef void* reserve(self, Py_ssize_t size) except NULL nogil
+    cdef void* zeros(self, Py_ssize_t size) except NULL nogil
 
 
 cdef struct Slot:
@@ -18,17 +23,20 @@ cdef struct Slot:
 @cython.final
 cdef class KeyTable:
     cdef Slot* slots
-    cdef uint64_t mask
+    cdef Py_ssize_t capacity
     cdef readonly Py_ssize_t count
 
     cdef int _allocate(self, Py_ssize_t capacity) except -1 nogil
+    cdef Slot* _home(self, uint64_t key) noexcept nogil
     cdef Slot* _slot(self, uint64_t key) noexcept nogil
     cdef Py_ssize_t find(self, uint64_t key) noexcept nogil
+    cdef void warm(self, const uint64_t* keys, Py_ssize_t count) noexcept nogil
     cdef void find_all(self, const uint64_t* keys, Py_ssize_t count, int* numbers) noexcept nogil
     cdef Py_ssize_t add(self, uint64_t key) except -1 nogil
     cdef void clear(self) noexcept nogil
 
 
 cdef uint64_t mix(uint64_t first, uint64_t second) noexcept nogil
+cdef void mix_all(uint64_t first, uint64_t* values, Py_ssize_t count) noexcept nogil
 cdef uint64_t hash_bytes(const char* data, Py_ssize_t length, Py_ssize_t readable) noexcept nogil
 cdef int check_interrupt() except -1 nogil

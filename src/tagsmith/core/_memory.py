@@ -7,7 +7,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.stdlib import calloc, free, realloc
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tagsmith.core._memory import Slot
+from cython.cimports.tagsmith.core._memory import Slot, prefetch
 
 
 class Buffer:
@@ -25,23 +25,39 @@ class Buffer:
             self.capacity = capacity
         return self.data
 
+    def zeros(self, size: Py_ssize_t) -> p_void:
+        """`size` bytes of 0, in place of the old content."""
+        free(self.data)
+        self.data = cast(cython.p_char, calloc(size + 1, 1))
+        self.capacity = size + 1 if self.data else 0
+        if not self.data:
+            raise MemoryError
+        return self.data
+
 
 class KeyTable:
-    """Numbers 64-bit hashes from 0, in the order of their arrival. Key 0 is never present."""
+    """Numbers 64-bit hashes, by default from 0 in order of arrival. Key 0 is never present."""
 
-    def __init__(self, keys: cython.const[uint64_t][::1] = None):
+    def __init__(
+        self,
+        keys: cython.const[uint64_t][::1] = None,
+        numbers: cython.const[cython.int][::1] = None,
+    ):
         count: Py_ssize_t = 0 if keys is None else len(keys)
-        capacity: Py_ssize_t = 64
-        while capacity < 2 * count:
-            capacity *= 2
-        self._allocate(capacity)
+        if numbers is not None and len(numbers) != count:
+            raise ValueError("each key needs one number")
+        self._allocate(max(2 * count, 64))
         for position in range(count):
-            if keys[position] == 0 or self.add(keys[position]) != position:
+            prefetch(self._home(keys[min(position + 16, count - 1)]))
+            slot = self._slot(keys[position])
+            if keys[position] == 0 or slot.key:
                 raise ValueError("keys must be distinct and not zero")
             # Hashes spread out. Keys that were made to collide would take quadratic time.
-            place: uint64_t = self._slot(keys[position]) - self.slots
-            if (place - keys[position]) & self.mask > 1000:
+            distance: Py_ssize_t = slot - self._home(keys[position])
+            if distance + self.capacity * (distance < 0) > 1000:
                 raise ValueError("keys must be hashes")
+            slot[0] = Slot(keys[position], (position if numbers is None else numbers[position]) + 1)
+        self.count = count
 
     def __dealloc__(self):
         free(self.slots)
@@ -50,7 +66,7 @@ class KeyTable:
         """Fill `keys[number]`."""
         if len(keys) != self.count:
             raise ValueError("one place for each key is needed")
-        for place in range(self.mask + 1):
+        for place in range(self.capacity):
             if self.slots[place].key:
                 keys[self.slots[place].number - 1] = self.slots[place].key
 
@@ -58,36 +74,46 @@ class KeyTable:
         return self.find(key)
 
     def _allocate(self, capacity: Py_ssize_t) -> cython.int:
-        old_slots = self.slots
-        old_capacity: Py_ssize_t = self.mask + 1 if old_slots else 0
+        old_slots, old_capacity = self.slots, self.capacity
         slots = cast(pointer[Slot], calloc(capacity, sizeof(Slot)))
         if not slots:
             raise MemoryError
         self.slots = slots
-        self.mask = capacity - 1
+        self.capacity = capacity
         for place in range(old_capacity):
             if old_slots[place].key:
                 self._slot(old_slots[place].key)[0] = old_slots[place]
         free(old_slots)
         return 0
 
+    def _home(self, key: uint64_t) -> pointer[Slot]:
+        place: uint64_t = cast(cython.uint, key) * cast(uint64_t, self.capacity) >> 32
+        return self.slots + place
+
     def _slot(self, key: uint64_t) -> pointer[Slot]:
         """The key's slot, or the empty one that it would take. Slots hold the number plus one."""
-        place = key & self.mask
-        while self.slots[place].key != key and self.slots[place].key:
-            place = (place + 1) & self.mask
-        return address(self.slots[place])
+        slot = self._home(key)
+        while slot.key != key and slot.key:
+            slot += 1
+            if slot == self.slots + self.capacity:
+                slot = self.slots
+        return slot
 
     def find(self, key: uint64_t) -> Py_ssize_t:
         """The key's number, or -1."""
         return self._slot(key).number - 1
+
+    def warm(self, keys: pointer[cython.const[uint64_t]], count: Py_ssize_t) -> cython.void:
+        """Have these keys' slots fetched from memory while other work goes on."""
+        for position in range(count):
+            prefetch(self._home(keys[position]))
 
     def find_all(
         self, keys: pointer[cython.const[uint64_t]], count: Py_ssize_t, numbers: p_int
     ) -> cython.void:
         # The first loop has no branch to mispredict, so its cache misses overlap.
         for position in range(count):
-            slot = address(self.slots[keys[position] & self.mask])
+            slot = self._home(keys[position])
             collides: cython.int = (slot.key != keys[position]) & (slot.key != 0)
             numbers[position] = (slot.number & (collides - 1)) - 1 - collides
         for position in range(count):
@@ -102,15 +128,14 @@ class KeyTable:
         self.count += 1
         slot.key = key
         slot.number = self.count
-        if 2 * cast(uint64_t, self.count) > self.mask + 1:
-            self._allocate(2 * (self.mask + 1))
+        if 2 * self.count > self.capacity:
+            self._allocate(2 * self.capacity)
         return self.count - 1
 
     def clear(self) -> cython.void:
         # Or one huge document would slow down the clearing after every small one.
-        while self.mask > 0x3FFF and self.mask > 16 * cast(uint64_t, self.count):
-            self.mask >>= 1
-        memset(self.slots, 0, (self.mask + 1) * sizeof(Slot))
+        self.capacity = min(self.capacity, max(16 * self.count, 256))
+        memset(self.slots, 0, self.capacity * sizeof(Slot))
         self.count = 0
 
 
@@ -122,6 +147,12 @@ def mix(first: uint64_t, second: uint64_t) -> uint64_t:
     value: uint64_t = (first * cast(uint64_t, 0x9E3779B97F4A7C15)) ^ second
     value = (value ^ (value >> 32)) * cast(uint64_t, 0xD6E8FEB86659FD93)
     return (value ^ (value >> 29)) | (cast(uint64_t, 1) << 63)
+
+
+def mix_all(first: uint64_t, values: pointer[uint64_t], count: Py_ssize_t) -> cython.void:
+    """Mix each value with `first`, but leave 0 as it is."""
+    for position in range(count):
+        values[position] = mix(first, values[position]) * (values[position] != 0)
 
 
 def hash_bytes(data: p_const_char, length: Py_ssize_t, readable: Py_ssize_t) -> uint64_t:

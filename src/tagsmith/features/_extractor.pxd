@@ -14,15 +14,22 @@ cpdef enum Source:
     TOKEN = 0  # input column `i` is source `i + 1`
 
 
-cdef enum:
+cpdef enum:
     MAX_ATOMS = 4
+    MAX_OFFSET = 10
+
+
+cdef enum:
     MAX_NGRAMS = 256  # of one word
+    STRETCH = 64  # tokens whose keys are made in one go
+    LANE = STRETCH + 2 * MAX_OFFSET
 
 
 cdef struct Atom:
     int source
     int attribute
     int offset
+    int lane
 
 
 cdef struct Template:
@@ -63,7 +70,11 @@ cdef class Extractor:
     cdef Py_ssize_t first_sentence, end_sentence, origin, size
     cdef int* numbers
     cdef int* name_marks
-    cdef Buffer template_memory, term_memory, column_memory, number_memory, hash_memory
+    cdef const int[:, ::1] lanes
+    cdef Py_ssize_t reach
+    cdef int* nearby
+    cdef uint64_t* gathered
+    cdef Buffer lane_memory, template_memory, term_memory, column_memory, number_memory, hash_memory
 
     cdef int load_words(self, list words) except -1
     cdef Py_ssize_t window_count(self) noexcept nogil
@@ -72,10 +83,13 @@ cdef class Extractor:
     cdef int subject(self, Atom atom, Py_ssize_t sentence, Py_ssize_t token) noexcept nogil
     cdef int* _subjects(self, int source) noexcept nogil
     cdef Py_ssize_t mentions(self, Py_ssize_t token, Mention* found) noexcept nogil
-    cdef void token_keys(
-        self, const Template* template, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count,
-        uint64_t* keys,
+    cdef void gather(
+        self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count, Py_ssize_t lane_count
     ) noexcept nogil
+    cdef void _surround(
+        self, int source, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count, int* subjects
+    ) noexcept nogil
+    cdef void token_keys(self, const Template* template, Py_ssize_t count, uint64_t* keys) noexcept nogil
     cdef Py_ssize_t type_keys(self, const Template* template, int number, uint64_t* keys) noexcept nogil
 
 

@@ -6,12 +6,21 @@ A feature's key is a hash of its template and of the values that the template's 
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, address, cast, p_int, pointer, sizeof
+from cython import Py_ssize_t, address, cast, declare, p_int, pointer, sizeof
 from cython.cimports.libc.stdint import int64_t, uint64_t
+from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import Packer, Text, view
-from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, hash_bytes, mix
+from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, hash_bytes, mix, mix_all
 from cython.cimports.tagsmith.features._context import Document, Mention, Window, match_names
-from cython.cimports.tagsmith.features._extractor import Atom, Source, Template, Term
+from cython.cimports.tagsmith.features._extractor import (
+    LANE,
+    MAX_ATOMS,
+    MAX_OFFSET,
+    Atom,
+    Source,
+    Template,
+    Term,
+)
 from cython.cimports.tagsmith.features._types import WordTypes
 
 from tagsmith.core._batch import check_bounds
@@ -51,14 +60,20 @@ class Extractor:
             compiled.mention = template.looks_at(Source.MENTION)
             for rank, atom in enumerate(template.atoms):
                 compiled.atoms[cast(Py_ssize_t, rank)] = Atom(
-                    atom.source, plan.place_of(atom), atom.offset
+                    atom.source, plan.place_of(atom), atom.offset, plan.lane_of(atom)
                 )
         self.term_count = len(plan.vector_terms)
         self.term_memory = Buffer()
         self.terms = cast(pointer[Term], self.term_memory.reserve(self.term_count * sizeof(Term)))
         for term in range(self.term_count):
             source, offset, first, size = plan.vector_terms[term].tolist()
-            self.terms[term] = Term(Atom(source, 0, offset), first, size)
+            self.terms[term] = Term(Atom(source, 0, offset, 0), first, size)
+        self.lanes = plan.lane_array
+        self.reach = plan.reach
+        self.lane_memory = Buffer()
+        room = (len(self.lanes) + 1) * LANE * 8
+        self.gathered = cast(pointer[uint64_t], self.lane_memory.reserve(room)) + MAX_OFFSET
+        self.nearby = cast(p_int, self.gathered + len(self.lanes) * LANE)
 
     def load(self, batch, given=None):
         count = len(batch.words.starts)
@@ -182,34 +197,58 @@ class Extractor:
             found[mention].sentence += self.first_sentence
         return count
 
-    def token_keys(
+    def gather(
+        self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t, lane_count: Py_ssize_t
+    ) -> cython.void:
+        """Prepare `token_keys` for up to STRETCH tokens, and for templates of the first lanes.
+
+        A lane has one attribute's values around those tokens, and `nearby` has their word types.
+        """
+        others = declare(cython.int[LANE])
+        width: Py_ssize_t = self.types.width
+        self._surround(Source.TOKEN, sentence, first, count, self.nearby)
+        for lane in range(lane_count):
+            source: cython.int = self.lanes[lane, 0]
+            values = self.types.values + self.lanes[lane, 1]
+            gathered = self.gathered + lane * LANE
+            subjects = self.nearby
+            if source != Source.TOKEN:
+                subjects = others + MAX_OFFSET
+                self._surround(source, sentence, first, count, subjects)
+            for place in range(-self.reach, count + self.reach):
+                subject: Py_ssize_t = subjects[place]
+                gathered[place] = values[subject * width] if source >= Source.TOKEN else subject + 1
+
+    def _surround(
         self,
-        template: pointer[cython.const[Template]],
+        source: cython.int,
         sentence: Py_ssize_t,
         first: Py_ssize_t,
         count: Py_ssize_t,
-        keys: pointer[uint64_t],
+        subjects: p_int,
     ) -> cython.void:
-        """The template's key, or 0, at each of `count` tokens. Not for n-grams or mentions."""
-        values = self.types.values
-        width = self.types.width
-        seed = template.seed
-        start: Py_ssize_t = self.bounds[sentence] - self.origin
-        end: Py_ssize_t = self.bounds[sentence + 1] - self.origin
-        for token in range(count):
-            keys[token] = 1
-        for rank in range(template.size):
+        """Fill `subjects[-reach : count + reach]`."""
+        start: Py_ssize_t = max(self.bounds[sentence] - self.origin - first, -self.reach)
+        end: Py_ssize_t = min(self.bounds[sentence + 1] - self.origin - first, count + self.reach)
+        for place in range(MAX_OFFSET):
+            subjects[place - MAX_OFFSET] = subjects[count + place] = 0
+        memcpy(subjects + start, self._subjects(source) + first + start, 4 * (end - start))
+
+    def token_keys(
+        self, template: pointer[cython.const[Template]], count: Py_ssize_t, keys: pointer[uint64_t]
+    ) -> cython.void:
+        """The template's key, or 0, at each gathered token. Not for n-grams or mentions."""
+        lanes = declare(pointer[uint64_t][MAX_ATOMS])
+        size: Py_ssize_t = min(template.size, MAX_ATOMS)
+        for rank in range(size):
             atom = template.atoms[rank]
-            subjects = self._subjects(atom.source)
-            for token in range(count):
-                place: Py_ssize_t = first + token + atom.offset
-                subject: Py_ssize_t = subjects[place] if start <= place < end else 0
-                value: uint64_t = subject + 1
-                if atom.source >= Source.TOKEN:
-                    value = values[subject * width + atom.attribute]
-                keys[token] = combine(keys[token], value)
+            lanes[rank] = self.gathered + atom.lane * LANE + atom.offset
         for token in range(count):
-            keys[token] = mix(seed, keys[token]) * (keys[token] != 0)
+            key: uint64_t = 1
+            for rank in range(size):
+                key = combine(key, lanes[rank][token])
+            keys[token] = key
+        mix_all(template.seed, keys, count)
 
     def type_keys(
         self, template: pointer[cython.const[Template]], number: cython.int, keys: pointer[uint64_t]

@@ -7,6 +7,9 @@ from tagsmith.core.batch import Batch, Given
 from tagsmith.features._types import WordTypes
 from tagsmith.features.plan import Plan
 
+MAX_ATOMS: int
+MAX_OFFSET: int
+
 class Source(IntEnum):
     MENTION = ...
     GAZETTEER = ...

@@ -8,10 +8,14 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.string import memset
 from cython.cimports.tagsmith.core._memory import Buffer, KeyTable, check_interrupt
 from cython.cimports.tagsmith.features._context import MAX_MENTIONS, Mention
-from cython.cimports.tagsmith.features._extractor import MAX_ATOMS, MAX_NGRAMS, Extractor, Source
+from cython.cimports.tagsmith.features._extractor import (
+    MAX_ATOMS,
+    MAX_NGRAMS,
+    STRETCH,
+    Extractor,
+    Source,
+)
 from cython.cimports.tagsmith.features._listing import GIVEN, TERM_BITS, Witness
-
-_STRETCH = declare(Py_ssize_t, 64)
 
 
 class Listing:
@@ -31,7 +35,7 @@ class Listing:
         self.value_memory = Buffer()
         self.witness_memory = Buffer()
         self.scratch = Buffer()
-        room: Py_ssize_t = self.extractor.feature_count * _STRETCH
+        room: Py_ssize_t = self.extractor.feature_count * STRETCH
         self.keys = cast(pointer[uint64_t], self.scratch.reserve(12 * room))
         self.found = cast(p_int, self.keys + room)
         room = (self.index.count + 1) * sizeof(Witness)
@@ -56,9 +60,9 @@ class Listing:
                     first: Py_ssize_t = extractor.bounds[sentence] - extractor.origin
                     end: Py_ssize_t = extractor.bounds[sentence + 1] - extractor.origin
                     while first < end:
-                        self._list_stretch(sentence, first, min(end - first, _STRETCH))
-                        first += _STRETCH
-                        if self.token_count & 0xFFFF < _STRETCH:
+                        self._list_stretch(sentence, first, min(end - first, STRETCH))
+                        first += STRETCH
+                        if self.token_count & 0xFFFF < STRETCH:
                             check_interrupt()
 
     def _list_stretch(
@@ -66,12 +70,13 @@ class Listing:
     ) -> cython.int:
         templates = self.extractor.templates
         template_count = self.extractor.feature_count
+        self.extractor.gather(sentence, first, count, self.extractor.lanes.shape[0])
         for template in range(template_count):
             keys = self.keys + template * count
             if templates[template].ngrams or templates[template].mention:
                 memset(keys, 0, 8 * count)
             else:
-                self.extractor.token_keys(templates + template, sentence, first, count, keys)
+                self.extractor.token_keys(templates + template, count, keys)
         self.index.find_all(self.keys, template_count * count, self.found)
         for token in range(count):
             self._reserve(template_count)

@@ -20,7 +20,7 @@ cdef class Network:
         self, const float* inputs, Py_ssize_t first, Py_ssize_t size, float* sums
     ) noexcept nogil
     cdef void activate(self, float* sums) noexcept nogil
-    cdef Candidates score(self, const float* sums, Candidates prior, float* scores) noexcept nogil
+    cdef void score(self, const float* sums, Candidates* candidates, float* scores) noexcept nogil
 
 
 cdef void multiply(

@@ -7,7 +7,7 @@ positive values add to the units. A state scores the sum of its parts' units.
 
 import cython
 import numpy as np
-from cython import NULL, Py_ssize_t, address, declare, p_const_float, p_float
+from cython import Py_ssize_t, address, declare, p_const_float, p_float, pointer
 from cython.cimports.tagsmith.features._rows import GROUP, add_scaled
 from cython.cimports.tagsmith.lattice._trellis import Candidates
 
@@ -15,11 +15,10 @@ from cython.cimports.tagsmith.lattice._trellis import Candidates
 class Network:
     def __init__(self, rows, vectors, vector_weights, hidden_weights, parts, prior_weight):
         self.rows = rows
-        self.width = rows.width
+        self.width = vector_weights.shape[1]
         self.hidden, self.units = hidden_weights.shape
         self.states = len(parts)
-        fits = self.units % 8 == 0 and self.units + self.hidden == vector_weights.shape[1]
-        if not (fits and self.width == self.units + self.hidden):
+        if self.units % 8 or self.width != self.units + self.hidden:
             raise ValueError("the weights do not fit each other")
         if not 0 <= parts.min() <= parts.max() < self.units:
             raise ValueError("a tag has a part out of range")
@@ -63,24 +62,45 @@ class Network:
             weights = address(self.hidden_weights[0, 0])
             multiply(sums + self.units, self.hidden, weights, self.units, sums, True)
 
-    def score(self, sums: p_const_float, prior: Candidates, scores: p_float) -> Candidates:
-        """Score the prior's states, or all if it lists none. The result may point into `sums`."""
-        padded: Py_ssize_t = (self.states + 3) // 4 * 4
-        if self.direct and not prior.states:
-            return Candidates(padded, NULL, sums)
+    def score(
+        self, sums: p_const_float, candidates: pointer[Candidates], scores: p_float
+    ) -> cython.void:
+        """Replace the candidates' prior scores, if any, by full ones. None listed means all.
+
+        These go into `scores`, unless `sums` has them as they are.
+        """
         part_count: Py_ssize_t = self.parts.shape[1]
-        for place in range(prior.count if prior.states else self.states):
-            state: Py_ssize_t = prior.states[place] if prior.states else place
-            parts: cython.p_const_int = address(self.parts[state, 0])
-            total: cython.float = self.prior_weight * prior.scores[place] if prior.scores else 0
-            for part in range(part_count):
-                total += sums[parts[part]]
-            scores[place] = total
-        if prior.states:
-            return Candidates(prior.count, prior.states, scores)
-        for place in range(self.states, padded):
-            scores[place] = 0
-        return Candidates(padded, NULL, scores)
+        parts: cython.p_const_int = address(self.parts[0, 0])
+        if candidates.states:
+            for place in range(candidates.count):
+                prior: cython.float = candidates.scores[place] if candidates.scores else 0
+                own = parts + candidates.states[place] * part_count
+                scores[place] = _add_parts(self.prior_weight * prior, sums, own, part_count)
+            candidates.scores = scores
+            return
+        candidates.count = (self.states + 3) // 4 * 4
+        candidates.scores = sums if self.direct else scores
+        if self.direct:
+            return
+        for state in range(self.states):
+            if part_count == 2:  # as spans have; a constant count unrolls the loop
+                scores[state] = _add_parts(0, sums, parts + 2 * state, 2)
+            else:
+                scores[state] = _add_parts(0, sums, parts + part_count * state, part_count)
+        for state in range(self.states, candidates.count):
+            scores[state] = 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_parts(
+    total: cython.float, sums: p_const_float, parts: cython.p_const_int, count: Py_ssize_t
+) -> cython.float:
+    for part in range(count):
+        total += sums[parts[part]]
+    return total
 
 
 def multiply(

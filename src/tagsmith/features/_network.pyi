@@ -13,7 +13,7 @@ class Network:
     prior_weight: float
     def __init__(
         self,
-        rows: Rows,
+        rows: Rows | None,
         vectors: Vectors | None,
         vector_weights: NDArray[np.float32],
         hidden_weights: NDArray[np.float32],

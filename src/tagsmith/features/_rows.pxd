@@ -2,10 +2,6 @@ cimport cython
 from tagsmith.core._memory cimport Buffer
 
 
-cdef extern from *:
-    void prefetch(const void* address) noexcept nogil  # the build names the compiler's own
-
-
 cdef enum:
     DENSE = -1
     GROUP = 64  # rows summed in one go
@@ -35,9 +31,6 @@ cdef class Rows:
     cdef int grow(self, Py_ssize_t count) except -1 nogil
     cdef int make_room(self, Row* row, Py_ssize_t capacity) except -1 nogil
     cdef void warm(self, const int* features, Py_ssize_t count) noexcept nogil
-    cdef void add_each(
-        self, const int* features, const int* targets, Py_ssize_t count, float* sums
-    ) noexcept nogil
     cdef void add_up(
         self, const int* features, const float* values, Py_ssize_t count, float* sums
     ) noexcept nogil

@@ -6,8 +6,8 @@ import numpy as np
 from cython import Py_ssize_t, address, cast, declare, p_const_float, p_float, pointer, sizeof
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tagsmith.core._memory import Buffer
-from cython.cimports.tagsmith.features._rows import DENSE, GROUP, Cell, Row, prefetch
+from cython.cimports.tagsmith.core._memory import Buffer, prefetch
+from cython.cimports.tagsmith.features._rows import DENSE, GROUP, Cell, Row
 
 from tagsmith.core.sparse import Sparse
 
@@ -24,7 +24,7 @@ class Rows:
         self.row_memory = Buffer()
         self.cell_memory = Buffer()
         self.block_memory = Buffer()
-        memset(self.row_memory.reserve(sizeof(Row)), 0, sizeof(Row))
+        self.row_memory.zeros(sizeof(Row))
         self.grow(0 if weights is None else weights.row_count)
         if weights is None:
             return
@@ -81,27 +81,6 @@ class Rows:
             start = cast(cython.p_char, sparse + (dense - sparse) * (row.capacity == DENSE))
             for rank in range(4):
                 prefetch(start + rank * line)
-
-    def add_each(
-        self,
-        features: cython.p_const_int,
-        targets: cython.p_const_int,
-        count: Py_ssize_t,
-        sums: p_float,
-    ) -> cython.void:
-        """Add each feature's row to `sums[target, column]`."""
-        width = self.width
-        for place in range(count):
-            row: Row = self.rows[features[place]]
-            target = sums + targets[place] * width
-            if row.capacity == DENSE:
-                dense = self.block + row.start * self.pitch
-                for column in range(width // 8 * 8):
-                    target[column] += dense[column]
-            else:
-                cells = self.cells + row.start
-                for cell in range(row.size):
-                    target[cells[cell].column] += cells[cell].weight
 
     def add_up(
         self, features: cython.p_const_int, values: p_const_float, count: Py_ssize_t, sums: p_float

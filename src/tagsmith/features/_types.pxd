@@ -13,7 +13,10 @@ cpdef enum:
 cdef class WordTable:
     cdef const uint64_t[::1] keys
     cdef const int[::1] values
+    cdef int[::1] starts
+    cdef int shift
 
+    cdef void warm(self, uint64_t key) noexcept nogil
     cdef int get(self, uint64_t key) noexcept nogil
 
 
@@ -43,7 +46,7 @@ cdef class WordTypes:
     cdef int clear(self) except -1 nogil
     cdef WordType* _append(self) except NULL nogil
     cdef int add(self, uint64_t key, const char* data, Py_ssize_t length) except -1 nogil
-    cdef void _look_up(self, WordType* word) noexcept nogil
+    cdef void _look_up(self, WordType* word, uint64_t title) noexcept nogil
     cdef int _remember(self, const char* data, Py_ssize_t length) except -1 nogil
 
 

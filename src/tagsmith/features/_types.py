@@ -2,24 +2,41 @@
 """Everything that depends on a word alone, worked out once for each distinct word."""
 
 import cython
+import numpy as np
 from cython import Py_ssize_t, address, cast, p_const_char, pointer, sizeof
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.tagsmith.core._memory import Buffer, KeyTable, mix
+from cython.cimports.tagsmith.core._memory import Buffer, KeyTable, mix, prefetch
 from cython.cimports.tagsmith.features._spelling import NO_LETTERS, UPPER_CASE, Attribute, Spelling
 from cython.cimports.tagsmith.features._types import ROW_BITS, WordType
 
 
 class WordTable:
-    """A number for each word, found among sorted hashes, so that loading builds nothing."""
+    """A number for each word, found among sorted hashes, so that loading builds little.
+
+    `starts` says where the keys with each value of the leading bits begin.
+    """
 
     def __init__(self, keys, values):
         self.keys = keys
         self.values = values
+        bits: cython.int = max(len(keys).bit_length(), 1)
+        self.shift = 64 - bits
+        self.starts = np.zeros((1 << bits) + 1, np.int32)
+        for place in range(self.keys.shape[0]):
+            self.starts[(self.keys[place] >> self.shift) + 1] += 1
+        np.cumsum(self.starts, out=np.asarray(self.starts))
+
+    def warm(self, key: uint64_t) -> cython.void:
+        """Have what `get` will read fetched from memory while other work goes on."""
+        low: Py_ssize_t = self.starts[key >> self.shift]
+        if low < self.keys.shape[0]:
+            prefetch(address(self.keys[low]))
+            prefetch(address(self.values[low]))
 
     def get(self, key: uint64_t) -> cython.int:
         """The key's value, or -1."""
-        low: Py_ssize_t = 0
-        size: Py_ssize_t = self.keys.shape[0]
+        low: Py_ssize_t = self.starts[key >> self.shift]
+        size: Py_ssize_t = self.starts[(key >> self.shift) + 1] - low
         while size > 1:
             half = size // 2
             low += half if self.keys[low + half] <= key else 0
@@ -77,22 +94,27 @@ class WordTypes:
         word = self._append()
         word.lower = self.spelling.key(Attribute.LOWER, 0, 0)
         word.letter_case = self.spelling.letter_case
-        if self.vectors is not None or self.lexicon is not None:
-            self._look_up(word)
+        listed: cython.bint = self.vectors is not None or self.lexicon is not None
+        title: uint64_t = self.spelling.title_key() if listed else 0
+        if self.vectors is not None:
+            self.vectors.warm(word.lower)
+            self.vectors.warm(title)
 
         values = self.values + (self.count - 1) * self.width
         for attribute in range(self.width):
             kind: cython.int = self.attributes[attribute, 0]
-            if kind == Attribute.LOWER:
-                values[attribute] = word.lower
-            elif kind == Attribute.LEXICON:
-                values[attribute] = mix(0, word.lexicon)
-            elif kind == Attribute.CASING:
-                values[attribute] = mix(0, word.casing)
-            else:
-                values[attribute] = self.spelling.key(kind, self.attributes[attribute, 1], 0)
-            if self.attributes[attribute, 1] and kind in (Attribute.WORD, Attribute.LOWER):
+            size: cython.int = self.attributes[attribute, 1]
+            is_lower: cython.bint = kind == Attribute.LOWER
+            values[attribute] = word.lower if is_lower else self.spelling.key(kind, size, 0)
+            if size and kind in (Attribute.WORD, Attribute.LOWER):
                 values[attribute] = _with_quotes(values[attribute], data, length)
+        if listed:
+            self._look_up(word, title)
+            for attribute in range(self.width):
+                if self.attributes[attribute, 0] == Attribute.LEXICON:
+                    values[attribute] = mix(0, word.lexicon)
+                elif self.attributes[attribute, 0] == Attribute.CASING:
+                    values[attribute] = mix(0, word.casing)
 
         if self.ngram_size:
             word.ngram_count = self.spelling.ngram_count(self.ngram_size)
@@ -105,9 +127,8 @@ class WordTypes:
             self._remember(data, length)
         return 0
 
-    def _look_up(self, word: pointer[WordType]) -> cython.void:
+    def _look_up(self, word: pointer[WordType], title: uint64_t) -> cython.void:
         exact = self.spelling.key(Attribute.WORD, 0, 0)
-        title = self.spelling.title_key()
         if self.lexicon is not None:
             small = self.lexicon.get(word.lower) + 1
             word.lexicon = small << 15 | (self.lexicon.get(title) + 1)

@@ -83,9 +83,15 @@ class Plan:
         return self.described or any(parse(text).looks_at(Source.MENTION) for text in self.features)
 
     @cached_property
+    def _atoms(self) -> list[Atom]:
+        """Those read at every token come first, so that their values lie together in memory."""
+        ordered = sorted(self.templates, key=lambda template: template.slot is not None)
+        return [atom for template in ordered for atom in template.atoms]
+
+    @cached_property
     def _attributes(self) -> list[tuple[Attribute, int]]:
-        atoms = [atom for template in self.templates for atom in template.atoms]
-        return sorted({(atom.attribute, atom.size) for atom in atoms} | {(Attribute.LOWER, 0)})
+        used = [(atom.attribute, atom.size) for atom in self._atoms]
+        return list(dict.fromkeys([(Attribute.LOWER, 0), *used]))
 
     @property
     def attribute_array(self) -> NDArray[np.int32]:
@@ -93,6 +99,28 @@ class Plan:
 
     def place_of(self, atom: Atom) -> int:
         return self._attributes.index((atom.attribute, atom.size))
+
+    @cached_property
+    def _lanes(self) -> list[tuple[int, int]]:
+        return list(dict.fromkeys(map(self._lane, self._atoms)))
+
+    def _lane(self, atom: Atom) -> tuple[int, int]:
+        source = Source.TOKEN if atom.source == Source.MENTION else atom.source
+        return source, self.place_of(atom)
+
+    @property
+    def lane_array(self) -> NDArray[np.int32]:
+        """Each source and attribute that some atom looks at."""
+        return np.array(self._lanes, np.int32).reshape(-1, 2)
+
+    def lane_of(self, atom: Atom) -> int:
+        return self._lanes.index(self._lane(atom))
+
+    @property
+    def reach(self) -> int:
+        """How far from a token the templates look."""
+        atoms = [*self._atoms, *(template.atoms[0] for template in self.vector_templates)]
+        return max((abs(atom.offset) for atom in atoms), default=0)
 
     @cached_property
     def vector_terms(self) -> NDArray[np.int32]:
@@ -110,7 +138,7 @@ class Plan:
     def vector_inputs(self) -> int:
         return int(self.vector_terms[:, 3].sum())
 
-    @property
+    @cached_property
     def tables(self) -> Sequence[WordTable | None]:
         """The rows of the vectors, the classes of the lexicon, and the gazetteer's names."""
         lists = (self.vectors, self.lexicon, self.gazetteer)

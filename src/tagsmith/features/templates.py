@@ -7,11 +7,8 @@ from typing import NamedTuple
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.features._extractor import Source
+from tagsmith.features._extractor import MAX_ATOMS, MAX_OFFSET, Source
 from tagsmith.features._spelling import Attribute
-
-MAX_ATOMS = 4
-MAX_OFFSET = 10
 
 _ATOM = re.compile(r"(?:(mention|input\d\d?)\.)?([a-z]+)(\d{0,3})\[([+-]?\d{1,3})\]")
 _MARKS = {"gazetteer": Source.GAZETTEER, "context": Source.CONTEXT}

@@ -36,7 +36,8 @@ def expectations(scores, rows, bounds, transitions, slack: cython.float = 10.0):
         length: Py_ssize_t = firsts[sentence + 1] - first
         trellis.begin(length, Pruning(slack, slack, table.states))
         for token in range(first, first + length):
-            if not trellis.advance(Candidates(table.stride, NULL, address(own[row_of[token], 0]))):
+            candidates = Candidates(table.stride, NULL, address(own[row_of[token], 0]))
+            if not trellis.advance(address(candidates)):
                 break
         if length and trellis.columns > length:
             posterior.forward()

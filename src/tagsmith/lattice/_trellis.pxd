@@ -3,10 +3,19 @@ from tagsmith.core._memory cimport Buffer
 from tagsmith.lattice._transitions cimport Transitions
 
 
+cdef enum:
+    BUNDLE = 4  # rows of transitions compared in one pass
+    ONE = 0x10000  # counts a state, in a sum that also adds up their numbers
+
+
 cdef struct Candidates:
     Py_ssize_t count
     const int* states  # NULL for every state in order, padded to the transitions' stride
     const float* scores
+
+
+# Passed by value, a struct's copy would stall the processor at every token.
+ctypedef const Candidates* Offer
 
 
 cdef struct Pruning:
@@ -40,6 +49,8 @@ cdef class Trellis:
     cdef Buffer node_memory, column_memory, path_memory, scratch, memo_memory
     cdef float* totals
     cdef float* links
+    cdef float* arrivals
+    cdef float* closing
     cdef float* near_scores
     cdef int* near_states
     cdef int* kept
@@ -47,10 +58,11 @@ cdef class Trellis:
     cdef int version
 
     cdef int begin(self, Py_ssize_t length, Pruning pruning) except -1 nogil
-    cdef int advance(self, Candidates candidates) except -1 nogil
-    cdef Candidates _within_reach(self, Candidates candidates) noexcept nogil
-    cdef const float* _extend(self, Candidates candidates) noexcept nogil
-    cdef Py_ssize_t _survivors(self, Candidates candidates, float best) noexcept nogil
+    cdef int advance(self, Offer candidates) except -1 nogil
+    cdef Candidates _within_reach(self, Offer candidates) noexcept nogil
+    cdef const float* _arrivals(self, Offer candidates) noexcept nogil
+    cdef const float* _with_ends(self, Offer candidates) noexcept nogil
+    cdef Py_ssize_t _survivors(self, Offer candidates, float best) noexcept nogil
     cdef Py_ssize_t _narrow(self, Py_ssize_t count) noexcept nogil
     cdef float link(self, int previous, int following) noexcept nogil
     cdef void forget_links(self) noexcept nogil

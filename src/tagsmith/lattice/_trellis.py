@@ -18,12 +18,20 @@ from cython import (
     pointer,
     sizeof,
 )
-from cython.cimports.libc.string import memset
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.lattice._transitions import Transitions
-from cython.cimports.tagsmith.lattice._trellis import Candidates, Memo, Node, Pruning
+from cython.cimports.tagsmith.lattice._trellis import (
+    BUNDLE,
+    ONE,
+    Candidates,
+    Memo,
+    Node,
+    Offer,
+    Pruning,
+)
 
 _NO_PATH = declare(cython.float, -1e25)
+_WORST = declare(cython.float, -3e38)
 _MEMOS = declare(Py_ssize_t, 1 << 15)
 
 
@@ -41,15 +49,16 @@ class Trellis:
         self.scratch = Buffer()
         self.memo_memory = Buffer()
         width: Py_ssize_t = transitions.stride + 4
-        self.totals = cast(p_float, self.scratch.reserve(5 * width * sizeof(cython.float)))
+        self.totals = cast(p_float, self.scratch.reserve(7 * width * sizeof(cython.float)))
         self.links = self.totals + width
-        self.near_scores = self.links + width
+        self.arrivals = self.links + width
+        self.closing = self.arrivals + width
+        self.near_scores = self.closing + width
         self.near_states = cast(p_int, self.near_scores + width)
         self.kept = self.near_states + width
         self.version = 1
         if not transitions.dense:
-            self.memos = cast(pointer[Memo], self.memo_memory.reserve(_MEMOS * sizeof(Memo)))
-            memset(self.memos, 0, _MEMOS * sizeof(Memo))
+            self.memos = cast(pointer[Memo], self.memo_memory.zeros(_MEMOS * sizeof(Memo)))
 
     def begin(self, length: Py_ssize_t, pruning: Pruning) -> cython.int:
         self.length = length
@@ -64,12 +73,18 @@ class Trellis:
         self.offset = 0
         return 0
 
-    def advance(self, candidates: Candidates) -> cython.int:
+    def advance(self, candidates: Offer) -> cython.int:
         """Add a token's column. Returns 0, and adds none, if no path reaches any candidate."""
         if not self.transitions.dense:
-            candidates = self._within_reach(candidates)
-        own = self._extend(candidates)
-        best = maximum(self.totals, candidates.count)
+            near = self._within_reach(candidates)
+            candidates = address(near)
+        arrivals = self._arrivals(candidates)
+        own = self._with_ends(candidates) if self.columns == self.length else candidates.scores
+        totals = self.totals
+        best: cython.float = _WORST
+        for place in range(candidates.count):
+            totals[place] = arrivals[place] + own[place]
+            best = max(best, totals[place])
         if best < _NO_PATH:
             return 0
         count = self._survivors(candidates, best)
@@ -93,7 +108,7 @@ class Trellis:
             check_interrupt()
         return count > 0
 
-    def _within_reach(self, candidates: Candidates) -> Candidates:
+    def _within_reach(self, candidates: Offer) -> Candidates:
         floor = maximum(candidates.scores, candidates.count) - self.pruning.reach
         count: Py_ssize_t = 0
         for place in range(candidates.count):
@@ -102,37 +117,51 @@ class Trellis:
             count += candidates.scores[place] >= floor
         return Candidates(count, self.near_states, self.near_scores)
 
-    def _extend(self, candidates: Candidates) -> p_const_float:
-        """Set `totals[candidate]` to its best path's score. Returns the token's share of each."""
-        count = candidates.count
-        totals = self.totals
-        links = self.links
-        first = self.firsts[self.columns - 1]
-        row: p_const_float = links
-        for previous in range(first, self.firsts[self.columns]):
-            node = self.nodes[previous]
-            if candidates.states:
-                for place in range(count):
-                    links[place] = self.link(node.state, candidates.states[place])
-            else:
-                row = address(self.transitions.table[node.state, 0])
-            if previous == first:
-                for place in range(count):
-                    totals[place] = node.score + row[place]
-            else:
-                for place in range(count):
-                    totals[place] = max(totals[place], node.score + row[place])
-        own: p_const_float = candidates.scores
-        if self.columns == self.length:
-            for place in range(count):
-                state: cython.int = candidates.states[place] if candidates.states else place
-                links[place] = own[place] + self.link(state, self.transitions.states)
-            own = links
-        for place in range(count):
-            totals[place] += own[place]
-        return own
+    def _arrivals(self, candidates: Offer) -> p_const_float:
+        """The best score with which a path arrives at each candidate, before its own."""
+        first, end = self.firsts[self.columns - 1], self.firsts[self.columns]
+        arrivals = self.arrivals
+        if candidates.states:
+            for place in range(candidates.count):
+                arrivals[place] = _WORST
+            for previous in range(first, end):
+                node = self.nodes[previous]
+                for place in range(candidates.count):
+                    link = self.link(node.state, candidates.states[place])
+                    arrivals[place] = max(arrivals[place], node.score + link)
+            return arrivals
+        # Most columns have a single node, whose score is 0, so that its row is the answer.
+        best: p_const_float = address(self.transitions.table[self.nodes[first].state, 0])
+        rows = declare(p_const_float[BUNDLE])
+        scores = declare(cython.float[BUNDLE])
+        lead = self.nodes[first].score
+        previous = first + 1
+        while previous < end:
+            for rank in range(BUNDLE):
+                node = self.nodes[min(previous + rank, end - 1)]
+                rows[rank] = address(self.transitions.table[node.state, 0])
+                scores[rank] = node.score
+            # The halves of the scratch take turns, or the compiler would not vectorise.
+            arrivals = self.links if best == self.arrivals else self.arrivals
+            for place in range(candidates.count // 4 * 4):
+                arrival: cython.float = lead + best[place]
+                for rank in range(BUNDLE):
+                    arrival = max(arrival, scores[rank] + rows[rank][place])
+                arrivals[place] = arrival
+            best, lead = arrivals, 0
+            previous += BUNDLE
+        return best
 
-    def _survivors(self, candidates: Candidates, best: cython.float) -> Py_ssize_t:
+    def _with_ends(self, candidates: Offer) -> p_const_float:
+        """The last token's own scores include the step to the sentence's end."""
+        for place in range(candidates.count):
+            state: cython.int = candidates.states[place] if candidates.states else place
+            self.closing[place] = candidates.scores[place] + self.link(
+                state, self.transitions.states
+            )
+        return self.closing
+
+    def _survivors(self, candidates: Offer, best: cython.float) -> Py_ssize_t:
         """List in `kept` the candidates that can still come within the slack of the best path."""
         totals = self.totals
         kept = self.kept
@@ -150,13 +179,16 @@ class Trellis:
                 kept[count] = place
                 count += totals[place] + gains[candidates.states[place]] >= floor
             return count
+        # Most tokens keep the leader and at most one rival, which a vectorised sum then names.
         gains = address(self.transitions.gains[leader, 0])
-        rivals: cython.int = -1
-        for place in range(candidates.count):
-            rivals += totals[place] + gains[place] >= floor
-        if rivals == 0:  # as for most tokens, and that count was vectorised
-            kept[0] = leader
-            return 1
+        tally: cython.int = 0
+        state: cython.int
+        for state in range(cast(cython.int, candidates.count) // 4 * 4):
+            tally += (ONE + state) & -cast(cython.int, totals[state] + gains[state] >= floor)
+        if tally < 3 * ONE:
+            rival: cython.int = tally % ONE - leader if tally >= 2 * ONE else leader
+            kept[0], kept[1] = min(leader, rival), max(leader, rival)
+            return tally // ONE
         for place in range(candidates.count):
             kept[count] = place
             count += totals[place] + gains[place] >= floor
@@ -202,10 +234,12 @@ class Trellis:
         choice = self.firsts[column]
         if self.firsts[column + 1] - choice == 1:
             return choice
-        best: cython.float = -3e38
+        best: cython.float = _WORST
         for previous in range(self.firsts[column], self.firsts[column + 1]):
             score = self.nodes[previous].score
-            if node >= 0:
+            if node >= 0 and self.transitions.dense:
+                score += self.transitions.table[self.nodes[previous].state, self.nodes[node].state]
+            elif node >= 0:
                 score += self.link(self.nodes[previous].state, self.nodes[node].state)
             choice = previous if score > best else choice
             best = max(best, score)
@@ -220,7 +254,7 @@ class Trellis:
 
 
 def maximum(values: p_const_float, count: Py_ssize_t) -> cython.float:
-    best: cython.float = -3e38
+    best: cython.float = _WORST
     for place in range(count):
         best = max(best, values[place])
     return best

@@ -14,10 +14,9 @@ import numpy as np
 from cython import NULL, Py_ssize_t, address, cast, p_const_float, p_float, p_int, pointer, sizeof
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
+from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, prefetch
 from cython.cimports.tagsmith.features._guesser import Shortlist, Shortlists
 from cython.cimports.tagsmith.features._listing import TERM_BITS
-from cython.cimports.tagsmith.features._rows import prefetch
 from cython.cimports.tagsmith.lattice._posterior import Posterior
 from cython.cimports.tagsmith.lattice._trellis import Candidates, Pruning, Trellis
 from cython.cimports.tagsmith.learn._difference import Difference
@@ -185,15 +184,19 @@ class Trainer:
             allowed = self.choices.row(self.gold[token])
             if self.rests[token]:
                 allowed.scores = self.amounts  # zeros
-                if not (self.right.advance(allowed) and self.predicted.advance(allowed)):
+                if not (
+                    self.right.advance(address(allowed))
+                    and self.predicted.advance(address(allowed))
+                ):
                     return 0
                 continue
             scored = self._score(token, self._add_up(position), allowed)
-            if not self.right.advance(self._pick(scored, allowed, self.margin)):
+            picked = self._pick(scored, allowed, self.margin)
+            if not self.right.advance(address(picked)):
                 return 0
             if self.has_rival:
                 scored = self._pick(scored, self.choices.row(self.rival[token]), 0)
-            if not self.predicted.advance(scored):
+            if not self.predicted.advance(address(scored)):
                 return 0
         return 1
 
@@ -264,7 +267,8 @@ class Trainer:
                     self.states[prior.count] = state
                     self.priors[prior.count] = self.shortlists.score_of(self.lists[token], state)
                     prior.count += 1
-        return self.network.score(sums, prior, self.scores)
+        self.network.score(sums, address(prior), self.scores)
+        return prior
 
     def _pick(self, scored: Candidates, allowed: Candidates, margin: cython.float) -> Candidates:
         """The allowed among the scored, if any are named. Their scores drop by `margin` in both."""

@@ -8,9 +8,10 @@ from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import as_word_list, pick
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
-from cython.cimports.tagsmith.features._extractor import Extractor
+from cython.cimports.tagsmith.features._extractor import STRETCH, Extractor
+from cython.cimports.tagsmith.features._folds import Folds
 from cython.cimports.tagsmith.features._guesser import Shortlists
-from cython.cimports.tagsmith.features._scorer import STRETCH, Scorer
+from cython.cimports.tagsmith.features._scorer import Scorer
 from cython.cimports.tagsmith.lattice._posterior import Posterior
 from cython.cimports.tagsmith.lattice._ranking import Ranking
 from cython.cimports.tagsmith.lattice._trellis import Candidates, Pruning, Trellis
@@ -50,10 +51,10 @@ class Worker:
         type_bytes = 128 + 8 * self.extractor.types.width + 80 * self.extractor.types.ngram_size
         sizes = {count, self.trellis.transitions.states}
         if self.network is not None:
-            self.scorer = Scorer(
-                engine.plan, self.extractor, self.network, engine.index, engine.peaks
-            )
-            type_bytes += 2 * self.scorer.type_size
+            table = engine.table
+            folds = Folds(engine.plan, self.extractor, table, engine.projection, engine.peaks)
+            self.scorer = Scorer(folds, table)
+            type_bytes += 2 * self.scorer.folds.type_size
             sizes.add(self.network.states)
         if engine.guesser is not None:
             self.shortlists = Shortlists(engine.guesser, self.extractor)
@@ -202,7 +203,7 @@ class Worker:
         if self.extractor.types.count > self.most_types:
             self.extractor.types.clear()
             if self.scorer is not None:
-                self.scorer.folded = 0
+                self.scorer.folds.count = 0
             if self.shortlists is not None:
                 self.shortlists.clear()
         return 0
@@ -211,7 +212,7 @@ class Worker:
         self._bound_caches()
         self.extractor.open(window)
         if self.scorer is not None:
-            self.scorer.fold_new_types()
+            self.scorer.folds.add_new_types()
         return 0
 
     def _decode(self, sentence: Py_ssize_t, pruning: Pruning, states: p_int) -> Py_ssize_t:
@@ -247,8 +248,10 @@ class Worker:
                 if token % STRETCH == 0:
                     self.scorer.add_up(sentence, first + token, min(length - token, STRETCH))
                 sums = self.scorer.sums + token % STRETCH * self.scorer.width
-                candidates = self.network.score(sums, candidates, self.scores)
-            if not self.trellis.advance(candidates):
+                if self.network.hidden:
+                    self.network.activate(sums)
+                self.network.score(sums, address(candidates), self.scores)
+            if not self.trellis.advance(address(candidates)):
                 return 0
             if self.exhaustive:
                 check_interrupt()

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core.sparse import Sparse
+from tagsmith.features._folds import Projection
 from tagsmith.features._guesser import Guesser
 from tagsmith.features._network import Network
-from tagsmith.features._rows import Rows
-from tagsmith.features._scorer import index_of
 from tagsmith.features._spelling import Attribute
 from tagsmith.features._types import WordTable
+from tagsmith.features._weights import WeightTable
 from tagsmith.features.guessing import Cut, tag_shares
 from tagsmith.features.wordlists import keys_of
 from tagsmith.lattice._transitions import Transitions
@@ -52,6 +52,7 @@ class Engine:
     """Shared by all threads. Each call borrows an idle worker, so no lock is needed."""
 
     network: Network | None = None
+    projection: Projection | None = None
     guesser: Guesser | None = None
     dictionary: tuple[WordTable, Sparse] | None = None
 
@@ -93,10 +94,12 @@ class Engine:
         self.guesser = hmm.guesser_of(parameters, self.bias, cut)
 
     def _set_up_weights(self, parameters: Parameters, weights: Weights) -> None:
-        self.index = index_of(weights.keys)
+        self.table = WeightTable(weights.keys, weights.rows, weights.vector_weights.shape[1])
+        if self.plan.vector_templates:
+            self.projection = Projection(self.plan, weights.vector_weights)
         self.peaks = weights.peaks
         self.network = Network(
-            Rows(weights.vector_weights.shape[1], weights.rows),
+            None,
             self.plan.vectors,
             weights.vector_weights,
             weights.hidden_weights,

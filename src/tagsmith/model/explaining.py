@@ -57,7 +57,7 @@ def explain(
         rival = int(others.argmax())
         leads: Counter[str] = Counter()
         if parameters.weights is not None:
-            rows = _rows(parameters.weights, engine, namer, keys, token)
+            rows = _rows(engine, namer, keys, token)
             leads.update(_leads(parameters, parameters.weights, rows, state, rival))
         if engine.guesser is not None:
             guessed = np.maximum(engine.run(Worker.guess, [words[token]], 0)[0], 1e-12)
@@ -88,15 +88,14 @@ def explain(
 
 
 def _rows(
-    weights: Weights, engine: Engine, namer: Namer, keys: NDArray[np.uint64], token: int
+    engine: Engine, namer: Namer, keys: NDArray[np.uint64], token: int
 ) -> list[tuple[str, NDArray[np.floating]]]:
     """What each of a token's features adds to its columns."""
     assert engine.network is not None
     features, vectors = namer.listing.token(token)
     rows: list[tuple[str, NDArray[np.floating]]] = []
     for feature, value in features:
-        if (number := engine.index[0].number(keys[feature])) >= 0:
-            row = weights.rows.take(np.array([number])).to_dense(engine.network.width)[0]
+        if (row := engine.table.row(keys[feature])).any():
             rows.append((namer.name(feature, int(keys[feature])), value * row))
     for term, vector, value in vectors:
         scores = engine.network.vector_scores(vector, *namer.plan.vector_terms[term, 2:].tolist())

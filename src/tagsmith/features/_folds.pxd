@@ -1,0 +1,45 @@
+cimport cython
+
+from tagsmith.core._memory cimport Buffer
+from tagsmith.features._extractor cimport Atom, Extractor
+from tagsmith.features._weights cimport Lookup
+
+
+cdef enum:
+    MAX_COMPONENTS = 128  # of a word vector
+
+
+cdef struct Slot:
+    Atom atom
+    float limit  # of its rows, in steps
+
+
+@cython.final
+cdef class Projection:
+    cdef const unsigned char[:, ::1] codes
+    cdef const short[:, :, ::1] weights
+    cdef const int[::1] sizes
+    cdef const float[::1] units
+    cdef short pairs[256][2]
+
+    cdef void decode(self, int row, short* levels) noexcept nogil
+    cdef void add(self, Py_ssize_t term, const short* levels, float* sums) noexcept nogil
+
+
+@cython.final
+cdef class Folds:
+    cdef Extractor extractor
+    cdef Lookup lookup
+    cdef Projection projection
+    cdef readonly list unfolded
+    cdef const int[::1] templates, targets, vector_targets
+    cdef Slot* slots
+    cdef Py_ssize_t slot_count, token_slots, width, type_size, count
+    cdef float step
+    cdef short* rows
+    cdef float* sums
+    cdef Buffer slot_memory, row_memory, sum_memory
+
+    cdef int add_new_types(self) except -1 nogil
+    cdef void _sum(self, int number) noexcept nogil
+    cdef void _round(self, short* rows) noexcept nogil

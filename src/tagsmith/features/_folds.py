@@ -1,0 +1,158 @@
+# cython: infer_types=True
+"""All that a word adds to the token at a given distance from it (a slot), summed once for each
+distinct word and kept as a row of 16-bit steps."""
+
+import cython
+import numpy as np
+from cython import (
+    Py_ssize_t,
+    address,
+    cast,
+    declare,
+    p_const_short,
+    p_float,
+    p_short,
+    pointer,
+    sizeof,
+)
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, prefetch
+from cython.cimports.tagsmith.features._extractor import MAX_NGRAMS, Atom, Extractor, Source
+from cython.cimports.tagsmith.features._folds import MAX_COMPONENTS, Slot
+from cython.cimports.tagsmith.features._weights import Lookup, Use
+
+_STEPS = 32000  # what the limits of all slots add up to, so that no sum overflows
+_LARGEST_FACTOR = 4095  # so that 128 products add up to less than 2 ** 31
+
+
+class Projection:
+    """Word vectors times their weights, in 16-bit integers: twice as fast as in floats.
+
+    `weights[term, column, component]` times the levels, times `units[term]`, is the true product.
+    """
+
+    def __init__(self, plan, vector_weights):
+        vectors, terms = plan.vectors, plan.vector_terms.tolist()
+        if plan.vector_inputs != len(vector_weights):
+            raise ValueError("the weights do not fit the vectors")
+        self.codes = vectors.codes
+        levels, level_unit = _whole_numbers(vectors.levels)
+        for byte in range(256):
+            self.pairs[byte][0] = levels[byte & 15]
+            self.pairs[byte][1] = levels[byte >> 4]
+        weights = np.zeros((len(terms), vector_weights.shape[1], MAX_COMPONENTS), np.int16)
+        units = np.empty(len(terms), np.float32)
+        for term, (*_, first, size) in enumerate(terms):
+            scaled = vector_weights[first : first + size].T * vectors.scales[:size]
+            weights[term, :, :size], unit = _whole_numbers(scaled)
+            units[term] = unit * level_unit
+        self.weights, self.units = weights, units
+        self.sizes = (plan.vector_terms[:, 3] + 7) // 8 * 8
+
+    def decode(self, row: cython.int, levels: p_short) -> cython.void:
+        codes: cython.p_const_uchar = address(self.codes[row, 0])
+        for byte in range(self.codes.shape[1]):
+            memcpy(levels + 2 * byte, self.pairs[codes[byte]], 4)
+
+    def add(self, term: Py_ssize_t, levels: p_const_short, sums: p_float) -> cython.void:
+        size: Py_ssize_t = self.sizes[term] // 8 * 8
+        unit: cython.float = self.units[term]
+        totals = declare(cython.int[8])
+        for block in range(self.weights.shape[1] // 8):
+            weights: p_const_short = address(self.weights[term, 8 * block, 0])
+            for column in range(8):
+                totals[column] = 0
+            for component in range(size):
+                for column in range(8):
+                    totals[column] += (
+                        levels[component] * weights[column * MAX_COMPONENTS + component]
+                    )
+            for column in range(8):
+                sums[8 * block + column] += unit * totals[column]
+
+
+def _whole_numbers(numbers):
+    unit = max(float(np.abs(numbers).max()), 1e-20) / _LARGEST_FACTOR
+    return np.rint(numbers / unit).astype(np.int16), unit
+
+
+class Folds:
+    """`rows[type, slot, column]`, in units of `step`. The slots of mentions come last."""
+
+    def __init__(self, plan, extractor: Extractor, table, projection, peaks):
+        self.extractor = extractor
+        self.projection = projection
+        self.width = table.width
+        places = [template.slot for template in (*plan.keyed_templates, *plan.vector_templates)]
+        if peaks is None:
+            if plan.uses_documents or plan.vector_templates or extractor.types.ngram_size:
+                raise ValueError("mentions, vectors and n-grams must be folded")
+            places, peaks = [None] * len(places), np.zeros(len(places))
+        slots = sorted(set(filter(None, places)), reverse=True)
+        slot_of = np.array([slots.index(place) if place else -1 for place in places], np.int32)
+        keyed, of_vectors = slot_of[: extractor.feature_count], slot_of[extractor.feature_count :]
+        self.unfolded = np.flatnonzero(keyed < 0).tolist()
+        self.templates = np.flatnonzero(keyed >= 0).astype(np.int32)
+        self.targets = keyed[keyed >= 0] * self.width
+        self.vector_targets = of_vectors * self.width
+
+        limits = np.bincount(slot_of + 1, np.abs(peaks), len(slots) + 1)[1:]
+        self.step = max(limits.sum(), 1e-9) / _STEPS
+        self.slot_count = len(slots)
+        self.type_size = self.slot_count * self.width
+        self.slot_memory = Buffer()
+        self.slots = cast(pointer[Slot], self.slot_memory.reserve(self.slot_count * sizeof(Slot)))
+        for slot in range(self.slot_count):
+            source, offset = slots[slot]
+            self.slots[slot] = Slot(Atom(source, 0, offset, 0), limits[slot] / self.step)
+            self.token_slots += source == Source.TOKEN
+        self.lookup = Lookup(table, len(self.templates) * MAX_NGRAMS)
+        self.row_memory = Buffer()
+        self.sum_memory = Buffer()
+        self.sums = cast(p_float, self.sum_memory.reserve(4 * self.type_size))
+
+    def add_new_types(self) -> cython.int:
+        count = self.extractor.types.count
+        if count > self.count:
+            self.rows = cast(p_short, self.row_memory.reserve(2 * count * self.type_size))
+            for number in range(self.count, count):
+                self._sum(number)
+                self._round(self.rows + number * self.type_size)
+                if number & 0x3FFF == 0x3FFF:
+                    check_interrupt()
+            self.count = count
+        return 0
+
+    def _sum(self, number: cython.int) -> cython.void:
+        vector = self.extractor.types.types[number].vector if self.projection is not None else -1
+        if vector >= 0:
+            prefetch(address(self.projection.codes[vector, 0]))
+            prefetch(address(self.projection.codes[vector, self.projection.codes.shape[1] - 1]))
+        count: Py_ssize_t = 0
+        for rank in range(self.templates.shape[0]):
+            template = self.extractor.templates + self.templates[rank]
+            for _ in range(self.extractor.type_keys(template, number, self.lookup.keys + count)):
+                self.lookup.uses[count] = Use(self.targets[rank], 1)
+                count += 1
+        self.lookup.sift(count)
+        memset(self.sums, 0, 4 * self.type_size)
+        self.lookup.locate()
+        if vector >= 0:
+            levels = declare(cython.short[MAX_COMPONENTS])
+            memset(levels, 0, sizeof(levels))
+            self.projection.decode(vector, levels)
+            for term in range(self.vector_targets.shape[0]):
+                self.projection.add(term, levels, self.sums + self.vector_targets[term])
+        self.lookup.add_to(self.sums)
+
+    def _round(self, rows: p_short) -> cython.void:
+        width: Py_ssize_t = self.width // 8 * 8
+        per_unit: cython.float = 1 / self.step
+        rounding: cython.float = 32768.5  # makes it positive, so that the cast rounds down
+        for slot in range(self.slot_count):
+            sums = self.sums + slot * width
+            row = rows + slot * width
+            limit: cython.float = self.slots[slot].limit
+            for column in range(width):
+                steps: cython.float = min(max(sums[column] * per_unit, -limit), limit)
+                row[column] = cast(cython.int, steps + rounding) - 32768
