@@ -74,7 +74,7 @@ def test_conllu_is_scored_by_the_prediction_of_the_gold_s_column(tmp_path, monke
     for column in ("upos", "xpos"):
         tagsmith.train(tagsmith.read("a.conllu", column), "hmm").save(column)
     (tmp_path / "a.conllu").write_text(CONLLU.format("VERB", "_", "VERB"))
-    CliRunner().invoke(main, "tag a.conllu -m upos -m xpos --append -o a.conllu")
-    for column, accuracy in {"upos": 0.5, "xpos": 1}.items():
-        line = f"evaluate a.conllu -c {column} --predicted a.conllu --json"
+    CliRunner().invoke(main, "tag a.conllu -m xpos -m upos --append -o a.conllu")
+    for flags, accuracy in {"": 1, "-c upos": 0.5, "-c xpos": 1}.items():
+        line = f"evaluate a.conllu {flags} --predicted a.conllu --json"
         assert json.loads(CliRunner().invoke(main, line).stdout)["accuracy"] == accuracy

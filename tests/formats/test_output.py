@@ -117,3 +117,28 @@ def test_the_output_s_name_gives_its_format(run, file, tmp_path):
     assert (tmp_path / "b.csv").read_text("utf-8-sig") == "sentence,word,tag\n1,a,X\n1,b,Y\n"
     run("convert", tmp_path / "b.csv", "-o", tmp_path / "c.tsv")
     assert (tmp_path / "c.tsv").read_text() == ROWS
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "evaluate {0} -m en-hmm --html {0}",
+        "adopt en-hmm {0} -o {0}",
+        "merge en-hmm --target {0} -o {0}",
+        "worksheet en-hmm {0} -o {0}",
+        "inspect {0} -o {0}",
+    ],
+)
+def test_an_input_is_not_replaced_by_an_output_of_another_kind(run, file, line):
+    path = file("Owls\tNNS\n")
+    assert "one of the inputs" in run(*line.format(path).split(), status=1).stderr
+    assert path.read_text() == "Owls\tNNS\n"
+
+
+def test_an_output_holds_what_its_name_says(run, file, tmp_path):
+    path = file("Owls\tNNS\n")
+    assert ".csv" in run("convert", path, "-o", tmp_path / "a.xlsx", status=2).stderr
+    run("convert", path, "-o", tmp_path / "a.json")
+    assert '"tags": ["NNS"]' in (tmp_path / "a.json").read_text()
+    run("inspect", "en-hmm", "--table", "transitions", "-o", tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text().startswith("previous,tag,probability\n<s>,$,")

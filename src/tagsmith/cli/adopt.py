@@ -56,7 +56,7 @@ def command(
       tagsmith adopt both.model low-saxon.txt -o low-saxon.model
       tagsmith adopt both.model low-saxon.txt --dictionary words.xlsx -o low-saxon.model
     """
-    require_writable(output)
+    require_writable(output, sparing=[*paths, *dictionary, flags["tag_map"]])
     model = api.load(name)
     hmm_of(model, name)
     # `adopt` splits alternatives itself, since only the model knows whether A|B is one tag.

@@ -20,7 +20,7 @@ from tagsmith.evaluation.scoring import Scoring
 from tagsmith.model.settings import Settings
 
 
-@click.command("crossval")
+@click.command("crossval", short_help="Score a learner by cross-validation.")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=INPUT)
 @flags_of(Folding)
 @threads_flag

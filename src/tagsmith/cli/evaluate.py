@@ -1,6 +1,6 @@
 """`tagsmith evaluate`"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -65,13 +65,16 @@ def command(
     if calibration and not models:
         raise click.UsageError("--calibration needs a model: a file has no probabilities")
     if html:
-        require_writable(html)
+        require_writable(html, sparing=[*paths, *names])
     scoring = take(Scoring, flags)
     candidates: list[Candidate] = [api.load(name) for name in models]
-    corpus = read_corpus(paths, flags).preferring(remembered_column(*candidates))
+    column = flags["predicted_column"]
+    predicted = [read_corpus(path, flags, column=column, tag_map=None) for path in predictions]
+    columns = [remembered_column(*candidates), *(one.first_reader.predicts() for one in predicted)]
+    corpus = read_corpus(paths, flags).preferring(next(filter(None, columns), None))
     title = announce(corpus, needs_tags=False).name
     gold = Gold(corpus)
-    candidates += [_read_predictions(path, corpus, flags) for path in predictions]
+    candidates += [_matching(one, corpus) for one in predicted]
     runs = [run(one, gold, scoring, calibrate=calibration or bool(html)) for one in candidates]
     if html:
         from tagsmith.evaluation.report import write_report
@@ -87,8 +90,8 @@ def command(
         print_tables(_tables(names, runs, top))
 
 
-def _read_predictions(path: str, gold: Corpus, flags: Mapping[str, Any]) -> Corpus:
-    corpus = read_corpus(path, flags, column=flags["predicted_column"], tag_map=None)
+def _matching(corpus: Corpus, gold: Corpus) -> Corpus:
+    """The file of predictions, read by the column that answers to the gold's."""
     # `tag --append` keeps the gold's column, which would score 100% against itself.
     added = corpus.first_reader.appended_to(gold.first_reader)
     if added and corpus.options.column is None:

@@ -11,9 +11,12 @@ from rich.console import Console
 
 from tagsmith import api
 from tagsmith.cli.reading import INPUT
+from tagsmith.cli.results import drawn
 from tagsmith.cli.writing import OUTPUT
+from tagsmith.core.output import require_writable
 from tagsmith.core.tables import Table
 from tagsmith.formats.dialect import Dialect
+from tagsmith.formats.source import suffix_of
 from tagsmith.formats.stream import open_output
 from tagsmith.model import inspecting
 from tagsmith.model.tagger import Tagger
@@ -27,7 +30,7 @@ _SHOWN_TAGS = 60
 _FORMULA = re.compile(r"'*(=.|[-+@].*(\w *\(|\|.*!)|[-+]+\(*[\d.]+[-+*/^&]\(*\d)", re.DOTALL)
 
 
-@click.command("inspect")
+@click.command("inspect", short_help="Show how a model was trained.")
 @click.argument("model", type=INPUT)
 @click.option("--table", type=click.Choice(list(_TABLES)), help="Export this table of an HMM.")
 @click.option("--negative-log", is_flag=True, help="Export -ln P instead of P.")
@@ -43,19 +46,17 @@ def command(
     Example:
       tagsmith inspect en-hmm --table transitions --negative-log -o transitions.tsv
     """
+    require_writable(output, sparing=[model])
     tagger = api.load(model)
     if negative_log and not table:
         raise click.UsageError("--negative-log needs --table")
     if table:
-        text = _export(tagger, table, negative_log, as_json)
+        text = _export(tagger, table, negative_log, as_json, is_csv=suffix_of(output) == ".csv")
     elif as_json:
         text = _json({**inspecting.summary(tagger), "heaviest": inspecting.heaviest(tagger, top)})
     else:
-        console = Console(highlight=False, force_terminal=None if output == "-" else False)
-        with console.capture() as capture:
-            for shown in _overview(tagger, top):
-                console.print(shown, "")
-        text = capture.get()
+        console = Console(force_terminal=None if output == "-" else False)
+        text = drawn(_overview(tagger, top), console) + "\n"
     with open_output(output) as write:
         write(text.encode(errors="backslashreplace"))
 
@@ -64,7 +65,7 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=1) + "\n"
 
 
-def _export(tagger: Tagger, table: str, negative_log: bool, as_json: bool) -> str:
+def _export(tagger: Tagger, table: str, negative_log: bool, as_json: bool, *, is_csv: bool) -> str:
     entries, headers = _TABLES[table]
     rows = [(a, b, 0.0 - math.log(p) if negative_log else p) for a, b, p in entries(tagger)]
     if as_json:
@@ -72,14 +73,15 @@ def _export(tagger: Tagger, table: str, negative_log: bool, as_json: bool) -> st
         for given, outcome, value in rows:
             nested.setdefault(given, {})[outcome] = value
         return _json(nested)
-    lines = ["\t".join([*headers, "negative_log" if negative_log else "probability"])]
-    lines += [f"{_cell(given)}\t{_cell(outcome)}\t{value:.9g}" for given, outcome, value in rows]
-    return "\n".join(lines) + "\n"
+    dialect = Dialect("," if is_csv else "\t", quoted=True)
+    lines = [[*headers, "negative_log" if negative_log else "probability"]]
+    lines += [[_cell(a, dialect), _cell(b, dialect), f"{value:.9g}"] for a, b, value in rows]
+    return "".join(dialect.separator.join(line) + "\n" for line in lines)
 
 
-def _cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running a word such as `=1+1`."""
-    return Dialect("\t", quoted=True).escape("'" + text if _FORMULA.match(text) else text)
+def _cell(text: str, dialect: Dialect) -> str:
+    """An apostrophe keeps a spreadsheet from running a word such as `=1+1`. CSV adds its own."""
+    return dialect.escape("'" + text if not dialect.is_csv and _FORMULA.match(text) else text)
 
 
 def _overview(tagger: Tagger, top: int) -> Iterator[Table]:

@@ -18,7 +18,7 @@ def _numbers(text: str) -> list[float]:
         raise ValueError(f"{text!r} is not a list of numbers, such as 2,1") from None
 
 
-@click.command("merge")
+@click.command("merge", short_help="Join the HMMs of related languages.")
 @click.argument("names", nargs=-1, required=True, type=INPUT, metavar="MODEL...")
 @model_output_flag
 @click.option("--weights", type=_numbers, metavar="W,W,...", help="A weight for each model.")
@@ -44,7 +44,7 @@ def command(
       tagsmith merge german.model dutch.model -o both.model
       tagsmith merge german.model dutch.model --target low-saxon.txt -o both.model
     """
-    require_writable(output)
+    require_writable(output, sparing=[target, flags["tag_map"]])
     models = [hmm_of(api.load(name), name) for name in names]
     text = None
     if target is not None:

@@ -35,14 +35,17 @@ threads_flag = click.option(
 
 
 def print_tables(tables: Iterable[Table]) -> None:
-    console = Console()
+    click.echo(drawn(tables, Console()))
+
+
+def drawn(tables: Iterable[Table], console: Console) -> str:
     if not console.is_terminal:
         console.width = _UNFOLDED  # a row stays on one line, for grep and awk
-    for number, table in enumerate(tables):
-        with console.capture() as shown:
+    with console.capture() as shown:
+        for table in tables:
             console.print(table)
-        lines = map(str.rstrip, shown.get().splitlines())
-        click.echo("\n" * bool(number) + "\n".join(lines))
+            console.line()
+    return "\n".join(map(str.rstrip, shown.get().splitlines())).rstrip()
 
 
 def print_json(results: Mapping[str, Any]) -> None:

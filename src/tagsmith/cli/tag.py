@@ -15,7 +15,7 @@ from tagsmith.formats.stream import Target, rewrite
 from tagsmith.model.decoding import Decoding
 
 
-@click.command("tag")
+@click.command("tag", short_help="Tag raw text or a corpus.")
 @click.argument("paths", nargs=-1, type=INPUT, metavar="[PATH]...")
 @click.option(
     "-m",

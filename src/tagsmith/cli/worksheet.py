@@ -13,7 +13,7 @@ from tagsmith.formats.summary import counted
 from tagsmith.transfer.worksheet import DEFAULT_TOP, worksheet
 
 
-@click.command("worksheet")
+@click.command("worksheet", short_help="List the words most worth labelling.")
 @click.argument("name", type=INPUT, metavar="MODEL")
 @click.argument("paths", nargs=-1, required=True, type=INPUT, metavar="TEXT...")
 @click.option(
@@ -44,7 +44,7 @@ def command(
     Example:
       tagsmith worksheet low-saxon.model low-saxon.txt --top 300 -o words.xlsx
     """
-    require_writable(output)
+    require_writable(output, sparing=[name, *paths])
     model = api.load(name)
     corpus = read_corpus(paths, flags, gaps=True, prefer_text=True, needs_tags=False)
     announce(corpus, needs_tags=False)

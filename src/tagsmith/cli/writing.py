@@ -3,13 +3,21 @@
 import click
 
 from tagsmith.cli.options import Function
+from tagsmith.formats.detect import NOT_TEXT
 from tagsmith.formats.options import FORMATS
+from tagsmith.formats.source import suffix_of
 
 OUTPUT = click.Path(allow_dash=True, readable=False)
 
 model_output_flag = click.option(
     "-o", "--output", required=True, type=OUTPUT, metavar="MODEL", help="The model file to write."
 )
+
+
+def _named_as_text(ctx: click.Context, param: click.Parameter, name: str) -> str:
+    if (suffix := suffix_of(name)) in NOT_TEXT:
+        raise click.BadParameter(f"a corpus is text, not {suffix}; for a spreadsheet write .csv")
+    return name
 
 
 def output_flags(command: Function) -> Function:
@@ -24,6 +32,7 @@ def output_flags(command: Function) -> Function:
         "--output",
         type=OUTPUT,
         default="-",
+        callback=_named_as_text,
         help="File to write, which may be the input. [default: standard output]",
     )
     return output(to(command))

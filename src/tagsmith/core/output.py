@@ -4,10 +4,12 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from tagsmith.core.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
@@ -43,11 +45,17 @@ def atomic_output(path: StrPath) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def require_writable(path: StrPath) -> None:
-    """Raise the `OSError` that writing would, before any work is spent on the content."""
+def require_writable(path: StrPath, *, sparing: Iterable[str | None] = ()) -> None:
+    """Raise the `OSError` that writing would, before any work is spent on the content.
+
+    `sparing` names inputs of another kind, which a slip of the hand must not replace.
+    """
     name = os.fspath(path)
     if name in STANDARD_OUTPUT:
         return
+    inputs = filter(os.path.isfile, filter(None, sparing))
+    if os.path.isfile(name) and any(os.path.samefile(name, other) for other in inputs):
+        raise InputError("this is one of the inputs; give the output another name", name)
     if not _is_stream(name):
         _create_draft(Path(os.path.realpath(name)), name).unlink()
     elif not os.access(name, os.W_OK):

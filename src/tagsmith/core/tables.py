@@ -27,6 +27,7 @@ class Table:
             title_justify="left",
             min_width=len(self.title),
             box=box.SIMPLE_HEAD,
+            show_header=any(self.headers),
             show_edge=False,
             pad_edge=False,
         )

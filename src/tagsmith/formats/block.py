@@ -78,6 +78,10 @@ class Reader:
         """The column of predictions, if this file is what `tag --append` made of the original."""
         return None
 
+    def predicts(self) -> str | None:
+        """The column that the first appended tags are predictions of, where the file says so."""
+        return None
+
     def notes(self) -> list[str]:
         """What was found out about the file beyond its format, for the user to check."""
         return []

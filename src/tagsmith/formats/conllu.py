@@ -173,6 +173,12 @@ class ConlluReader(ColumnsReader):
         keys = added[-len(wanted) :]
         return "+".join(f"misc:{key}" for key in keys) or super().appended_to(original)
 
+    def predicts(self) -> str | None:
+        names = (key.removeprefix(PREDICTED) for key in self.predicted_keys)
+        return next(
+            (name.lower() if name.lower() in NAMES else f"misc:{name}" for name in names), None
+        )
+
     def scan(self, chunk: Chunk) -> "ConlluBlock":
         return ConlluBlock(self, chunk)
 

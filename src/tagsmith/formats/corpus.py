@@ -22,7 +22,7 @@ from tagsmith.formats.block import (
     after_last_blank_line,
     after_last_line,
 )
-from tagsmith.formats.detect import detect_format, format_of_name
+from tagsmith.formats.detect import NOT_TEXT, detect_format, format_of_name
 from tagsmith.formats.options import ReadOptions
 from tagsmith.formats.source import (
     STANDARD_INPUT,
@@ -51,7 +51,6 @@ _ABOUT_THE_CORPUS = re.compile(
     r"|cats\.txt|thumbs\.db|desktop\.ini|__macosx|[.~].*|.*(~|\.bak)",
     re.IGNORECASE,
 )
-_NOT_TEXT = {".tar", ".tgz", ".zip", ".pdf", ".model", ".xlsx", ".xls", ".ods", ".docx"}
 
 
 class Input(NamedTuple):
@@ -163,7 +162,7 @@ class Corpus:
     @contextmanager
     def open(self, path: str, *, once: bool = False) -> Iterator[Input]:
         """Open one of `files`. A pipe that is needed only `once` is read as its data comes."""
-        if suffix_of(path) in _NOT_TEXT and not self.options.format:
+        if suffix_of(path) in NOT_TEXT and not self.options.format:
             raise InputError("this is not a text file; unpack it, or save it as text or CSV", path)
         with self._source(path, once=once) as source:
             source.extend_head(lambda head: self._is_enough(source, head))
@@ -209,7 +208,7 @@ class Corpus:
             str(path)
             for path in found
             if not any(map(_ABOUT_THE_CORPUS.fullmatch, path.relative_to(folder).parts))
-            and suffix_of(path.name) not in _NOT_TEXT
+            and suffix_of(path.name) not in NOT_TEXT
         ]
         if self.options.format not in ("text", "lines") and not self.options.prefer_text:
             files = list(filter(self._is_annotated, files)) or files

@@ -11,6 +11,7 @@ CERTAIN_SUFFIXES = {
     ".conllu": "conllu",
     ".csv": "columns",
     ".jsonl": "jsonl",
+    ".json": "jsonl",
     ".ndjson": "jsonl",
     ".mrg": "trees",
 }
@@ -21,6 +22,7 @@ LIKELY_SUFFIXES = {
     ".pos": "slashed",
     ".tok": "lines",
 }
+NOT_TEXT = {".tar", ".tgz", ".zip", ".pdf", ".model", ".xlsx", ".xls", ".ods", ".docx"}
 
 _SAMPLE_BYTES = 1 << 14
 _CONLLU_ROW = re.compile(r'"?\d+([-.]\d+)?"?(\t[^\t]*){9}')
