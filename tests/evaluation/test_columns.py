@@ -78,3 +78,10 @@ def test_conllu_is_scored_by_the_prediction_of_the_gold_s_column(tmp_path, monke
     for flags, accuracy in {"": 1, "-c upos": 0.5, "-c xpos": 1}.items():
         line = f"evaluate a.conllu {flags} --predicted a.conllu --json"
         assert json.loads(CliRunner().invoke(main, line).stdout)["accuracy"] == accuracy
+
+
+def test_a_column_that_tagging_left_alone_is_scored_only_on_request(corpus, tmp_path):
+    (tmp_path / "b.txt").write_text(ROWS.replace(" N ", " V ") * 12)
+    line = ["evaluate", str(corpus), "--predicted", str(tmp_path / "b.txt"), "--json"]
+    assert "as in -c 1" in CliRunner().invoke(main, line).stderr
+    assert json.loads(CliRunner().invoke(main, [*line, "-c", "2"]).stdout)["accuracy"] == 1

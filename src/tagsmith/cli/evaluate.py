@@ -11,11 +11,12 @@ from tagsmith.cli.options import flags_of
 from tagsmith.cli.reading import INPUT, announce, read_corpus, reading_flags
 from tagsmith.cli.results import json_flag, print_json, print_tables, top_flag
 from tagsmith.cli.writing import OUTPUT
+from tagsmith.core.agreement import require_no_other_change
 from tagsmith.core.options import take
 from tagsmith.core.output import STANDARD_OUTPUT, require_writable
 from tagsmith.core.tables import Table
 from tagsmith.evaluation.run import Run
-from tagsmith.evaluation.scoring import Candidate, Gold, Scoring, remembered_column, run
+from tagsmith.evaluation.scoring import Gold, Scoring, remembered_column, run
 from tagsmith.evaluation.significance import difference
 from tagsmith.formats.corpus import Corpus
 
@@ -67,15 +68,15 @@ def command(
     if html:
         require_writable(html, sparing=[*paths, *names])
     scoring = take(Scoring, flags)
-    candidates: list[Candidate] = [api.load(name) for name in models]
+    taggers = [api.load(name) for name in models]
     column = flags["predicted_column"]
     predicted = [read_corpus(path, flags, column=column, tag_map=None) for path in predictions]
-    columns = [remembered_column(*candidates), *(one.first_reader.predicts() for one in predicted)]
+    columns = [remembered_column(*taggers), *(one.first_reader.predicts() for one in predicted)]
     corpus = read_corpus(paths, flags).preferring(next(filter(None, columns), None))
     title = announce(corpus, needs_tags=False).name
     gold = Gold(corpus)
-    candidates += [_matching(one, corpus) for one in predicted]
-    runs = [run(one, gold, scoring, calibrate=calibration or bool(html)) for one in candidates]
+    runs = [run(one, gold, scoring, calibrate=calibration or bool(html)) for one in taggers]
+    runs += [_run_of_file(one, gold, corpus, scoring) for one in predicted]
     if html:
         from tagsmith.evaluation.report import write_report
 
@@ -90,15 +91,17 @@ def command(
         print_tables(_tables(names, runs, top))
 
 
-def _matching(corpus: Corpus, gold: Corpus) -> Corpus:
-    """The file of predictions, read by the column that answers to the gold's."""
-    # `tag --append` keeps the gold's column, which would score 100% against itself.
-    added = corpus.first_reader.appended_to(gold.first_reader)
-    if added and corpus.options.column is None:
-        corpus = corpus.with_options(column=added)
-    corpus = corpus.preferring(gold.column)
-    announce(corpus, needs_tags=False)
-    return corpus
+def _run_of_file(file: Corpus, gold: Gold, source: Corpus, scoring: Scoring) -> Run:
+    """A tagged copy of the gold keeps most of its columns, which would score 100%."""
+    if file.options.column is None:
+        file = file.with_options(column=file.first_reader.appended_to(source.first_reader))
+    file = file.preferring(source.column)
+    announce(file, needs_tags=False)
+    result = run(file, gold, scoring)
+    is_guess = not (source.options.preferred_column or source.options.column or file.options.column)
+    if is_guess and not result.scores.tokens.errors:
+        require_no_other_change(gold, file)
+    return result
 
 
 def _as_dict(names: Sequence[str], runs: Sequence[Run]) -> dict[str, Any]:

@@ -35,6 +35,19 @@ def require_same_words(gold: Sequence[Sentence], predicted: Sequence[Sentence]) 
         )
 
 
+def require_no_other_change(gold: Sequence[Sentence], predicted: Iterable[Sentence]) -> None:
+    """For a perfect score on a column that nobody chose: the tagger may have filled another."""
+    for ours, theirs in zip(gold, predicted, strict=True):
+        names = list(ours.columns)
+        for name in names if names == list(theirs.columns) else ():
+            cells = theirs.columns[name]
+            if cells != ours.columns[name] and set(cells) != {BLANK}:
+                raise InputError(
+                    f"the tags equal the gold's, but column {name} differs; "
+                    f"choose the column to score, as in -c {name}"
+                )
+
+
 def require_shared_tags(
     comparison: Comparison, offered: Collection[str], source: str, gold_name: str = "the gold"
 ) -> None:
