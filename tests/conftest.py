@@ -3,12 +3,32 @@ import random
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 from tagsmith import Sentence
+from tagsmith.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run():
+    """Runs the command in this process, and checks its exit status.
+
+    It takes the arguments one by one, or all as one line.
+    """
+
+    def invoke(*arguments, status=0, input=None):
+        arguments = str(arguments[0]).split() if len(arguments) == 1 else map(str, arguments)
+        result = CliRunner().invoke(
+            main, [*arguments], input=input, catch_exceptions=False, prog_name="tagsmith"
+        )
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke
 
 
 @pytest.fixture(scope="session")

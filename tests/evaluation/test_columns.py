@@ -3,10 +3,8 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 import tagsmith
-from tagsmith.cli import main
 
 ROWS = "Owls N B-NP\nhoot V B-VP\n\n"
 CONLLU = "1\tOwls\t_\t{}\tN\t{}\t_\t_\t_\t_\n2\thoot\t_\t{}\tV\t_\t_\t_\t_\t_\n\n"
@@ -58,30 +56,32 @@ def test_a_dev_corpus_of_other_tags_stops_training(corpus):
     ],
 )
 @pytest.mark.parametrize("to", [None, "columns", "conllu", "jsonl"])
-def test_appended_tags_are_the_prediction(tmp_path, monkeypatch, name, column, learnt, gold, to):
+def test_appended_tags_are_the_prediction(
+    run, tmp_path, monkeypatch, name, column, learnt, gold, to
+):
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).write_text(learnt * 3)
     tagsmith.train(tagsmith.read(name, column=column), "hmm").save("m")
     (tmp_path / name).write_text(gold * 3)
-    CliRunner().invoke(main, f"tag {name} -m m --append -o out {f'--to {to}' if to else ''}")
-    result = CliRunner().invoke(main, f"evaluate {name} -c {column} --predicted out --json")
+    run(f"tag {name} -m m --append -o out {f'--to {to}' if to else ''}")
+    result = run(f"evaluate {name} -c {column} --predicted out --json")
     assert json.loads(result.stdout)["accuracy"] == 0.5
 
 
-def test_conllu_is_scored_by_the_prediction_of_the_gold_s_column(tmp_path, monkeypatch):
+def test_conllu_is_scored_by_the_prediction_of_the_gold_s_column(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.conllu").write_text(CONLLU.format("NOUN", "_", "VERB"))
     for column in ("upos", "xpos"):
         tagsmith.train(tagsmith.read("a.conllu", column), "hmm").save(column)
     (tmp_path / "a.conllu").write_text(CONLLU.format("VERB", "_", "VERB"))
-    CliRunner().invoke(main, "tag a.conllu -m xpos -m upos --append -o a.conllu")
+    run("tag a.conllu -m xpos -m upos --append -o a.conllu")
     for flags, accuracy in {"": 1, "-c upos": 0.5, "-c xpos": 1}.items():
         line = f"evaluate a.conllu {flags} --predicted a.conllu --json"
-        assert json.loads(CliRunner().invoke(main, line).stdout)["accuracy"] == accuracy
+        assert json.loads(run(line).stdout)["accuracy"] == accuracy
 
 
-def test_a_column_that_tagging_left_alone_is_scored_only_on_request(corpus, tmp_path):
+def test_a_column_that_tagging_left_alone_is_scored_only_on_request(run, corpus, tmp_path):
     (tmp_path / "b.txt").write_text(ROWS.replace(" N ", " V ") * 12)
-    line = ["evaluate", str(corpus), "--predicted", str(tmp_path / "b.txt"), "--json"]
-    assert "as in -c 1" in CliRunner().invoke(main, line).stderr
-    assert json.loads(CliRunner().invoke(main, [*line, "-c", "2"]).stdout)["accuracy"] == 1
+    line = ["evaluate", corpus, "--predicted", tmp_path / "b.txt", "--json"]
+    assert "as in -c 1" in run(*line, status=1).stderr
+    assert json.loads(run(*line, "-c", "2").stdout)["accuracy"] == 1

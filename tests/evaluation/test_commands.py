@@ -2,20 +2,13 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import tagsmith
-from tagsmith.cli import main
 
 
-def run(line, status=0, **options):
-    result = CliRunner().invoke(main, line.split(), catch_exceptions=False, **options)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def results(line, **options):
-    return json.loads(run(f"{line} --json", **options).stdout)
+@pytest.fixture
+def results(run):
+    return lambda line, **options: json.loads(run(f"{line} --json", **options).stdout)
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +22,7 @@ def folder(stories, tmp_path, monkeypatch):
     tagsmith.train(corpus, algorithm="hmm", unknown="ignore").save("pos.model")
 
 
-def test_evaluate_reads_the_models_column():
+def test_evaluate_reads_the_models_column(run, results):
     expected = tagsmith.evaluate(tagsmith.load("pos.model"), tagsmith.read("gold.tsv", column=1))
     assert results("evaluate gold.tsv -m pos.model") == expected.as_dict()
     piped = results("evaluate - -m pos.model", input=Path("gold.tsv").read_text())
@@ -40,19 +33,19 @@ def test_evaluate_reads_the_models_column():
 
 
 @pytest.mark.parametrize("how", ["", "--append"])
-def test_a_tagged_file_scores_as_its_model(how):
+def test_a_tagged_file_scores_as_its_model(run, results, how):
     run(f"tag gold.tsv -m pos.model -o tagged.tsv {how}")
     accuracy = results("evaluate gold.tsv -c 1 --predicted tagged.tsv")["accuracy"]
     assert accuracy == results("evaluate gold.tsv -m pos.model")["accuracy"] < 1
 
 
-def test_strict_spans_from_two_columns_of_one_file():
+def test_strict_spans_from_two_columns_of_one_file(results):
     Path("both.tsv").write_text("the\tO\tO\nWorld\tB-EVT\tI-EVT\nCup\tI-EVT\tI-EVT\n")
     line = "evaluate both.tsv -c 1 --predicted both.tsv --predicted-column 2"
     assert (results(line)["f1"], results(f"{line} --strict")["f1"]) == (1, 0)
 
 
-def test_two_are_compared():
+def test_two_are_compared(run, results):
     line = "evaluate gold.tsv -m pos.model --predicted gold.tsv"
     found = results(f"{line} --html report.html")
     assert (found["first"]["name"], found["second"]["accuracy"]) == ("pos.model", 1)
@@ -61,7 +54,7 @@ def test_two_are_compared():
     assert "Difference in accuracy" in run(line).stdout
 
 
-def test_calibration_is_shown_on_request():
+def test_calibration_is_shown_on_request(run, results):
     line = "evaluate gold.tsv -m pos.model"
     assert "calibration" not in results(f"{line} --html report.html")
     assert results(f"{line} --calibration")["calibration"]["tokens"]["bins"]
@@ -81,13 +74,13 @@ def test_calibration_is_shown_on_request():
         ("ablate train.tsv --dev gold.tsv --holdout 0.2", 1, "not both"),
     ],
 )
-def test_refusals(line, status, message):
-    result = run(line, status)
+def test_refusals(run, line, status, message):
+    result = run(line, status=status)
     assert message in result.stderr.splitlines()[-1]
     assert result.stdout == ""
 
 
-def test_crossval_gives_errors_tokens_and_error_rate():
+def test_crossval_gives_errors_tokens_and_error_rate(run, results):
     line = "crossval gold.tsv -c 1 -k 4 --algorithm hmm --unknown ignore --decoder greedy"
     found = results(f"{line} --threads 2")
     assert len(found["folds"]) == 4
@@ -96,7 +89,7 @@ def test_crossval_gives_errors_tokens_and_error_rate():
     assert row in map(str.split, run(line).stdout.splitlines())
 
 
-def test_ablate_in_three_forms():
+def test_ablate_in_three_forms(run, results):
     line = "ablate train.tsv --dev gold.tsv --features basic,shape,affixes --epochs 2"
     found = results(line)
     assert found["measure"] == "span F1"

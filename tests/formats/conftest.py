@@ -1,8 +1,6 @@
 import pytest
-from click.testing import CliRunner
 
 import tagsmith
-from tagsmith.cli import main
 
 
 @pytest.fixture
@@ -33,21 +31,6 @@ def read(file):
         return [" ".join(map("{}/{}".format, one.words, one.tags)) for one in sentences]
 
     return shown
-
-
-@pytest.fixture
-def run():
-    """Runs the command in this process, and checks its exit status."""
-
-    def invoke(*arguments, status=0, input=None):
-        arguments = [str(argument) for argument in arguments]
-        result = CliRunner().invoke(
-            main, arguments, input=input, catch_exceptions=False, prog_name="tagsmith"
-        )
-        assert result.exit_code == status, result.output
-        return result
-
-    return invoke
 
 
 @pytest.fixture
