@@ -88,7 +88,7 @@ class Problem:
             )
             guesser = build_guesser([LAST_LEVEL], keys, alike, np.zeros(3), Cut(longest=3))
             shortlists = Shortlists(guesser, self.listing.extractor)
-            self.learner.trainer.list_candidates(shortlists, 0, len(sentence))
+            self.learner.layers.list_candidates(shortlists, 0, len(sentence))
         self.pairs, self.hidden_weights = pairs, start.hidden_weights
 
     def arrays(self):

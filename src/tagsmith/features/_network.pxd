@@ -1,11 +1,9 @@
 cimport cython
-from tagsmith.features._rows cimport Rows
 from tagsmith.lattice._trellis cimport Candidates
 
 
 @cython.final
 cdef class Network:
-    cdef readonly Rows rows
     cdef readonly Py_ssize_t units, hidden, width, states
     cdef bint direct
     cdef public float prior_weight

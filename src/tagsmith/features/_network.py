@@ -13,8 +13,7 @@ from cython.cimports.tagsmith.lattice._trellis import Candidates
 
 
 class Network:
-    def __init__(self, rows, vectors, vector_weights, hidden_weights, parts, prior_weight):
-        self.rows = rows
+    def __init__(self, vectors, vector_weights, hidden_weights, parts, prior_weight):
         self.width = vector_weights.shape[1]
         self.hidden, self.units = hidden_weights.shape
         self.states = len(parts)

@@ -1,11 +1,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tagsmith.features._rows import Rows
 from tagsmith.features.vectors import Vectors
 
 class Network:
-    rows: Rows
     units: int
     hidden: int
     width: int
@@ -13,7 +11,6 @@ class Network:
     prior_weight: float
     def __init__(
         self,
-        rows: Rows | None,
         vectors: Vectors | None,
         vector_weights: NDArray[np.float32],
         hidden_weights: NDArray[np.float32],

@@ -7,16 +7,16 @@ times the `clock`, from which the average over all sentences follows at the end.
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, address, p_const_float, p_float
+from cython import Py_ssize_t, address, p_const_float, p_float, pointer
 from cython.cimports.libc.math import sqrtf
-from cython.cimports.tagsmith.features._rows import DENSE, Cell
+from cython.cimports.tagsmith.features._rows import DENSE, Cell, Row
 from cython.cimports.tagsmith.learn._optimizer import Gradient
 
 
 class Optimizer:
-    def __init__(self, network, transitions, matrices, schedule):
+    def __init__(self, network, rows, transitions, matrices, schedule):
         self.network = network
-        self.rows = network.rows
+        self.rows = rows
         self.transitions = transitions
         self.adaptive = schedule.is_crf
         self.learns_edges = not schedule.textbook
@@ -27,8 +27,12 @@ class Optimizer:
         self.hidden_rate = schedule.hidden_rate
         self.inner_rate = schedule.inner_rate
         self.link_rate = schedule.link_rate
+        self.paces = np.zeros(0, np.float32)
         self.vector_weights, self.hidden_weights = matrices
         self.vector_memory, self.hidden_memory = map(np.zeros_like, matrices)
+        if self.adaptive:
+            self.vector_memory[:, :] = schedule.vector_damping
+            self.hidden_memory[:, :] = 1
         self.scaled = np.zeros(network.width, np.float32)
         size = self.transitions.states + 1
         self.pair_memory = np.zeros(0, np.float32)
@@ -37,13 +41,22 @@ class Optimizer:
             self.pair_memory = np.zeros_like(self.transitions.pair_scores)
         self.link_memory = np.zeros((size, size), np.float32)
 
-    def step(self, weight: p_float, memory: p_float, amount: cython.float) -> cython.void:
+    def _step(
+        self, weight: p_float, memory: p_float, amount: cython.float, pace: cython.float
+    ) -> cython.void:
+        """`pace` scales the learning rate."""
         if self.adaptive:
             memory[0] += amount * amount
-            weight[0] += self.rate * amount / sqrtf(memory[0] + self.damping)
+            weight[0] += self.rate * pace * amount / sqrtf(memory[0] + self.damping)
         else:
-            weight[0] += self.rate * amount
-            memory[0] += self.clock * amount
+            weight[0] += self.rate * pace * amount
+            memory[0] += self.clock * pace * amount
+
+    def update_prior(self, amount: cython.float) -> cython.void:
+        if self.adaptive:  # a perceptron's fixed steps would swamp it
+            weight = address(self.network.prior_weight)
+            self._step(weight, address(self.prior_memory), amount, 1)
+            weight[0] = max(weight[0], 0.01)  # it also keeps the tags off the list behind
 
     def update_rows(
         self,
@@ -57,36 +70,34 @@ class Optimizer:
         units = self.network.units
         for place in range(count):
             value: cython.float = values[place] if values else 1
-            row = self.rows.rows + features[place]
+            feature: cython.int = features[place]
+            pace: cython.float = self.paces[feature] if feature < self.paces.shape[0] else 1
+            row = self.rows.rows + feature
             done: Py_ssize_t = 0
             while done < gradient.count and row.capacity != DENSE:
                 unit: cython.int = gradient.units[done]
                 if abs(gradient.amounts[unit]) < self.least_new and row.size == 0:
                     done += 1
                 else:
-                    done += self._update_sparse(
-                        features[place], unit, gradient.amounts[unit] * value
-                    )
+                    done += self._update_sparse(row, unit, value * gradient.amounts[unit], pace)
             if row.capacity != DENSE:
                 continue
             weights = self.rows.block + row.start * self.rows.pitch
+            memories = weights + width
             for rank in range(done, gradient.count):
                 unit = gradient.units[rank]
-                self.step(weights + unit, weights + width + unit, value * gradient.amounts[unit])
+                self._step(weights + unit, memories + unit, value * gradient.amounts[unit], pace)
             if width > units:
-                weights[width + units] += value * value * gradient.hidden_square
-                size: cython.float = (
-                    self.rate * value / sqrtf(weights[width + units] + self.damping)
-                )
+                memories[units] += value * value * gradient.hidden_square
+                size: cython.float = self.rate * pace / sqrtf(memories[units] + self.damping)
                 for column in range(units, width):
-                    weights[column] += size * gradient.amounts[column]
+                    weights[column] += size * value * gradient.amounts[column]
         return 0
 
     def _update_sparse(
-        self, feature: cython.int, column: cython.int, amount: cython.float
+        self, row: pointer[Row], column: cython.int, amount: cython.float, pace: cython.float
     ) -> cython.int:
         """Returns 0, and changes no weight, if the row had to be moved first."""
-        row = self.rows.rows + feature
         cells = self.rows.cells + row.start
         place: Py_ssize_t = 0
         while place < row.size and cells[place].column != column:
@@ -99,10 +110,20 @@ class Optimizer:
                 return 0
             cells[place] = Cell(column, 0, 0)
             row.size += 1
-        self.step(address(cells[place].weight), address(cells[place].memory), amount)
+        self._step(address(cells[place].weight), address(cells[place].memory), amount, pace)
         return 1
 
-    def update_matrix(
+    def update_vectors(self, inputs: p_const_float, amounts: p_const_float) -> cython.void:
+        weights, memory = address(self.vector_weights[0, 0]), address(self.vector_memory[0, 0])
+        count, width = self.vector_weights.shape[0], self.network.width
+        self._update_matrix(weights, memory, inputs, count, amounts, width, self.vector_rate)
+
+    def update_hidden(self, hidden: p_const_float, amounts: p_const_float) -> cython.void:
+        weights, memory = address(self.hidden_weights[0, 0]), address(self.hidden_memory[0, 0])
+        count, width = self.network.hidden, self.network.units
+        self._update_matrix(weights, memory, hidden, count, amounts, width, self.hidden_rate)
+
+    def _update_matrix(
         self,
         weights: p_float,
         memory: p_float,
@@ -122,7 +143,7 @@ class Optimizer:
                 square += inputs[place] * inputs[place]
             for column in range(width):
                 memory[column] += square * amounts[column] * amounts[column]
-                scaled[column] /= sqrtf(memory[column] + 1)
+                scaled[column] /= sqrtf(memory[column])
             for column in range(self.network.units, width):
                 scaled[column] *= self.inner_rate
         for place in range(count):
@@ -142,25 +163,21 @@ class Optimizer:
         if self.transitions.dense:
             if self.learns_edges or (previous != edge and following != edge):
                 score = self.transitions.score(previous, following)
-                self.step(address(score), address(self.link_memory[previous, following]), amount)
+                memory = address(self.link_memory[previous, following])
+                self._step(address(score), memory, amount, 1)
                 self.transitions.assign(previous, following, score)
             return
         pair = self.transitions.find_pair(previous, following)
         if pair >= 0:
-            self.step(
-                address(self.transitions.pair_scores[pair]), address(self.pair_memory[pair]), amount
-            )
+            memory = address(self.pair_memory[pair])
+            self._step(address(self.transitions.pair_scores[pair]), memory, amount, 1)
         bounds = address(self.transitions.part_bounds[0])
-        rate = self.rate
-        self.rate *= self.link_rate if self.adaptive else 1
-        amount *= 1 if self.adaptive else self.link_rate  # its memory must shrink alike
         for left in range(bounds[previous], bounds[previous + 1]):
             scores = address(self.transitions.part_scores[self.transitions.parts[left], 0])
             memory = address(self.link_memory[self.transitions.parts[left], 0])
             for right in range(bounds[following], bounds[following + 1]):
                 part: cython.int = self.transitions.parts[right]
-                self.step(scores + part, memory + part, amount)
-        self.rate = rate
+                self._step(scores + part, memory + part, amount, self.link_rate)
 
     def export(self, memory_scale):
         pairs = np.zeros(0, np.float32)

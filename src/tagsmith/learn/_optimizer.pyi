@@ -2,15 +2,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.features._network import Network
+from tagsmith.features._rows import Rows
 from tagsmith.lattice._transitions import Transitions
 from tagsmith.learn.schedule import Schedule
 
 class Optimizer:
     rate: float
     clock: float
+    paces: NDArray[np.float32]
+    """Each feature's learning rate, as a share of `rate`. Those beyond its end have all of it."""
     def __init__(
         self,
         network: Network,
+        rows: Rows,
         transitions: Transitions,
         matrices: tuple[NDArray[np.float32], NDArray[np.float32]],
         schedule: Schedule,

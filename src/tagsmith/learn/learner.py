@@ -9,8 +9,11 @@ from tagsmith.core.sparse import Sparse
 from tagsmith.features._listing import Listing
 from tagsmith.features._network import Network
 from tagsmith.features._rows import Rows
+from tagsmith.features._spelling import Attribute
 from tagsmith.features.plan import Plan
+from tagsmith.learn._layers import Layers
 from tagsmith.learn._optimizer import Optimizer
+from tagsmith.learn._sample import Sample
 from tagsmith.learn._trainer import Trainer
 from tagsmith.learn.schedule import Schedule
 from tagsmith.model.engine import transitions_of
@@ -19,6 +22,7 @@ from tagsmith.model.parameters import Weights
 from tagsmith.model.states import States
 
 _NAMED_FEATURES = 1000
+_PIECES = (Attribute.PREFIX, Attribute.SUFFIX, Attribute.NGRAMS)
 _HALF_PRECISION = 6e4
 _NGRAMS_AT_PEAK = 10  # of a word's many n-grams, no more add up at their template's peak
 
@@ -64,19 +68,23 @@ class Learner:
         self._hidden_weights = start.hidden_weights.copy()
         matrices = (start.vector_weights / self._vectors_kept, self._hidden_weights)
         self._rows = Rows(matrices[0].shape[1], rows, learning=True)
-        self._network = Network(
-            self._rows, plan.vectors, *matrices, states.parts, start.prior_weight
-        )
+        network = Network(plan.vectors, *matrices, states.parts, start.prior_weight)
         transitions = transitions_of(states, start.links, start.pairs, 1)
-        self.optimizer = Optimizer(self._network, transitions, matrices, schedule)
-        self.trainer = Trainer(listing, self.optimizer, schedule, len(states.units), seed)
+        self._optimizer = Optimizer(network, self._rows, transitions, matrices, schedule)
+        if schedule.piece_rate != 1:
+            of_pieces = [each.uses(*_PIECES) for each in plan.keyed_templates]
+            paces = np.where([*of_pieces, False], schedule.piece_rate, 1)
+            self._optimizer.paces = paces.astype(np.float32)[listing.templates()]
+        sample = Sample(listing, network, schedule, seed)
+        self.layers = Layers(sample, self._optimizer, len(states.units), schedule.least)
+        self.trainer = Trainer(self.layers, schedule)
 
     def weights(self, *, averaged: bool = True, namer: Namer | None = None) -> Weights:
         """A perceptron's are `averaged` over every sentence so far."""
         schedule, listing = self._schedule, self._listing
-        memory_scale = -1 / max(self.optimizer.clock, 1) if averaged and not schedule.is_crf else 0
+        memory_scale = -1 / max(self._optimizer.clock, 1) if averaged and not schedule.is_crf else 0
         rows, sizes = self._rows.export(self._kept, self._kept * memory_scale, schedule.least_kept)
-        vector_weights, links, pair_scores, prior_weight = self.optimizer.export(memory_scale)
+        vector_weights, links, pair_scores, prior_weight = self._optimizer.export(memory_scale)
         keys = np.empty(listing.index.count, np.uint64)
         listing.index.write_keys(keys)
         used = np.flatnonzero(np.diff(rows.bounds))

@@ -166,7 +166,7 @@ class Training:
             )
             shortlists = shortlists or Shortlists(guesser, extractor)
             shortlists.use(guesser)
-            self.learner.trainer.list_candidates(shortlists, first, end)
+            self.learner.layers.list_candidates(shortlists, first, end)
 
     def _epochs(self) -> Iterator[Epoch]:
         schedule = self.schedule

@@ -99,7 +99,6 @@ class Engine:
             self.projection = Projection(self.plan, weights.vector_weights)
         self.peaks = weights.peaks
         self.network = Network(
-            None,
             self.plan.vectors,
             weights.vector_weights,
             weights.hidden_weights,
