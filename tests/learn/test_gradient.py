@@ -16,7 +16,8 @@ from tagsmith.features._listing import Listing
 from tagsmith.features.guessing import LAST_LEVEL, Cut, build_guesser
 from tagsmith.features.plan import Plan
 from tagsmith.features.vectors import Vectors
-from tagsmith.learn.examples import Examples, gold_of
+from tagsmith.learn.examples import Examples
+from tagsmith.learn.gold import gold_of
 from tagsmith.learn.learner import Learner, blank_weights
 from tagsmith.learn.schedule import Schedule
 from tagsmith.learn.states import plain_states

@@ -9,7 +9,8 @@ from rich.progress import Progress
 from tagsmith import api
 from tagsmith.cli.options import flags_of, keywords_of
 from tagsmith.cli.reading import INPUT, announce, read_corpus, reading_flags
-from tagsmith.core.output import require_writable
+from tagsmith.cli.writing import model_output_flag
+from tagsmith.core.output import STANDARD_OUTPUT, require_writable
 from tagsmith.core.spans import are_span_tags
 from tagsmith.learn.weighted import Epoch
 from tagsmith.model.settings import Settings
@@ -17,7 +18,7 @@ from tagsmith.model.settings import Settings
 
 @click.command("train")
 @click.argument("paths", nargs=-1, required=True, type=INPUT)
-@click.option("-o", "--output", required=True, type=click.Path(), help="The model file to write.")
+@model_output_flag
 @click.option("--dev", type=INPUT, help="Keep the epoch that is best on this corpus; stop early.")
 @flags_of(Settings)
 @reading_flags()
@@ -28,7 +29,8 @@ def command(paths: tuple[str, ...], output: str, dev: str | None, **flags: Any) 
     Example:
       tagsmith train train.conllu -c xpos --dev dev.conllu -o pos.model
     """
-    require_writable(output)
+    files = [flags[name] for name in ("tag_map", "lexicon", "vectors", "templates")]
+    require_writable(output, sparing=[*paths, dev, *files, *flags["gazetteer"]])
     options = keywords_of(Settings, flags)
     if options["init"]:
         options["init"] = api.load(options["init"])
@@ -53,4 +55,4 @@ def command(paths: tuple[str, ...], output: str, dev: str | None, **flags: Any) 
     click.echo(f"Wrote {output}: {model.algorithm}, {len(model.tags):,} tags", err=True)
     if scores := [epoch["dev"] for epoch in model.history if epoch["dev"] is not None]:
         result = f"{'Dev' if dev else 'Holdout'} {measure}: {100 * max(scores):.2f}"
-        click.echo(result, err=output in ("-", "/dev/stdout"))
+        click.echo(result, err=output in STANDARD_OUTPUT)

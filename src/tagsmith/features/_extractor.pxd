@@ -8,6 +8,7 @@ from tagsmith.features._types cimport WordTable, WordTypes
 
 
 cpdef enum Source:
+    SENTENCE = -4
     MENTION = -3
     GAZETTEER = -2
     CONTEXT = -1
@@ -36,7 +37,7 @@ cdef struct Template:
     uint64_t seed
     int size
     bint ngrams
-    bint mention
+    int scope  # TOKEN, or MENTION or SENTENCE if it looks from other tokens
     Atom atoms[MAX_ATOMS]
 
 
@@ -83,6 +84,7 @@ cdef class Extractor:
     cdef int subject(self, Atom atom, Py_ssize_t sentence, Py_ssize_t token) noexcept nogil
     cdef int* _subjects(self, int source) noexcept nogil
     cdef Py_ssize_t mentions(self, Py_ssize_t token, Mention* found) noexcept nogil
+    cdef Py_ssize_t bag_start(self, Py_ssize_t sentence, Py_ssize_t end) noexcept nogil
     cdef void gather(
         self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count, Py_ssize_t lane_count
     ) noexcept nogil
@@ -93,4 +95,5 @@ cdef class Extractor:
     cdef Py_ssize_t type_keys(self, const Template* template, int number, uint64_t* keys) noexcept nogil
 
 
+cdef float bag_value(Py_ssize_t size) noexcept nogil
 cdef uint64_t combine(uint64_t so_far, uint64_t value) noexcept nogil

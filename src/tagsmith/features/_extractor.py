@@ -7,6 +7,7 @@ A feature's key is a hash of its template and of the values that the template's 
 import cython
 import numpy as np
 from cython import Py_ssize_t, address, cast, declare, p_int, pointer, sizeof
+from cython.cimports.libc.math import sqrtf
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import Packer, Text, view
@@ -16,6 +17,7 @@ from cython.cimports.tagsmith.features._extractor import (
     LANE,
     MAX_ATOMS,
     MAX_OFFSET,
+    STRETCH,
     Atom,
     Source,
     Template,
@@ -57,7 +59,7 @@ class Extractor:
             compiled.seed = hash_bytes(text, len(text), 0)
             compiled.size = len(template.atoms)
             compiled.ngrams = template.has_ngrams
-            compiled.mention = template.looks_at(Source.MENTION)
+            compiled.scope = template.scope
             for rank, atom in enumerate(template.atoms):
                 compiled.atoms[cast(Py_ssize_t, rank)] = Atom(
                     atom.source, plan.place_of(atom), atom.offset, plan.lane_of(atom)
@@ -197,6 +199,10 @@ class Extractor:
             found[mention].sentence += self.first_sentence
         return count
 
+    def bag_start(self, sentence: Py_ssize_t, end: Py_ssize_t) -> Py_ssize_t:
+        """A stretch that ends here has as its bag of words the sentence's last STRETCH so far."""
+        return max(self.bounds[sentence] - self.origin, end - STRETCH)
+
     def gather(
         self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t, lane_count: Py_ssize_t
     ) -> cython.void:
@@ -266,6 +272,11 @@ class Extractor:
                     key = combine(key, values[template.atoms[rank].attribute])
             keys[place] = mix(template.seed, key) if key else 0
         return count
+
+
+def bag_value(size: Py_ssize_t) -> cython.float:
+    """What each word of a bag counts for, so that the bag is a vector of length 1."""
+    return 1 / sqrtf(size)
 
 
 def combine(so_far: uint64_t, value: uint64_t) -> uint64_t:

@@ -34,7 +34,7 @@ cdef class Folds:
     cdef readonly list unfolded
     cdef const int[::1] templates, targets, vector_targets
     cdef Slot* slots
-    cdef Py_ssize_t slot_count, token_slots, width, type_size, count
+    cdef Py_ssize_t slot_count, token_slots, mention_slots, width, type_size, count
     cdef float step
     cdef short* rows
     cdef float* sums

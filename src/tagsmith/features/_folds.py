@@ -77,7 +77,10 @@ def _whole_numbers(numbers):
 
 
 class Folds:
-    """`rows[type, slot, column]`, in units of `step`. The slots of mentions come last."""
+    """`rows[type, slot, column]`, in units of `step`. Slots of mentions follow those of tokens.
+
+    A last slot, if there is one after these, has what a word adds to its whole sentence.
+    """
 
     def __init__(self, plan, extractor: Extractor, table, projection, peaks):
         self.extractor = extractor
@@ -85,8 +88,9 @@ class Folds:
         self.width = table.width
         places = [template.slot for template in (*plan.keyed_templates, *plan.vector_templates)]
         if peaks is None:
-            if plan.uses_documents or plan.vector_templates or extractor.types.ngram_size:
-                raise ValueError("mentions, vectors and n-grams must be folded")
+            looks_far = plan.uses_documents or plan.uses_bags
+            if looks_far or plan.vector_templates or extractor.types.ngram_size:
+                raise ValueError("mentions, bags, vectors and n-grams must be folded")
             places, peaks = [None] * len(places), np.zeros(len(places))
         slots = sorted(set(filter(None, places)), reverse=True)
         slot_of = np.array([slots.index(place) if place else -1 for place in places], np.int32)
@@ -106,6 +110,7 @@ class Folds:
             source, offset = slots[slot]
             self.slots[slot] = Slot(Atom(source, 0, offset, 0), limits[slot] / self.step)
             self.token_slots += source == Source.TOKEN
+            self.mention_slots += source == Source.MENTION
         self.lookup = Lookup(table, len(self.templates) * MAX_NGRAMS)
         self.row_memory = Buffer()
         self.sum_memory = Buffer()

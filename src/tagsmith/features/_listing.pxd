@@ -1,7 +1,8 @@
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from tagsmith.core._memory cimport Buffer, KeyTable
+from tagsmith.features._entries cimport Entries
 from tagsmith.features._extractor cimport MAX_ATOMS, Extractor
 
 
@@ -21,20 +22,19 @@ cdef class Listing:
     cdef readonly Extractor extractor
     cdef readonly KeyTable index
     cdef readonly Py_ssize_t token_count
-    cdef Py_ssize_t size
-    cdef bint has_values
-    cdef int64_t* bounds
+    cdef Entries own, bags
+    cdef int* bag_of
     cdef int* numbers
-    cdef int* features
-    cdef float* values
     cdef Witness* witnesses
     cdef uint64_t* keys
     cdef int* found
-    cdef Buffer bound_memory, number_memory, feature_memory, value_memory, witness_memory, scratch
+    cdef Buffer number_memory, bag_memory, witness_memory, scratch
 
     cdef int _list_stretch(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) except -1 nogil
-    cdef int _list_word(self, Py_ssize_t template, int number, float value) except -1 nogil
+    cdef int _list_bag(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) except -1 nogil
     cdef int _list_others(self, Py_ssize_t sentence, Py_ssize_t token) except -1 nogil
-    cdef int _reserve(self, Py_ssize_t count) except -1 nogil
-    cdef void _append(self, int feature, float value) noexcept nogil
+    cdef int _list_place(
+        self, Entries entries, int scope, Py_ssize_t sentence, Py_ssize_t token, float value
+    ) except -1 nogil
+    cdef int _list_word(self, Entries entries, Py_ssize_t template, int number, float value) except -1 nogil
     cdef Witness* _number(self, uint64_t key, int* feature) except NULL nogil

@@ -3,23 +3,25 @@
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, address, cast, declare, p_float, p_int, pointer, sizeof
-from cython.cimports.libc.stdint import int64_t, uint64_t
+from cython import Py_ssize_t, address, cast, declare, p_int, pointer, sizeof
+from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memset
 from cython.cimports.tagsmith.core._memory import Buffer, KeyTable, check_interrupt
 from cython.cimports.tagsmith.features._context import MAX_MENTIONS, Mention
+from cython.cimports.tagsmith.features._entries import Entries
 from cython.cimports.tagsmith.features._extractor import (
     MAX_ATOMS,
     MAX_NGRAMS,
     STRETCH,
     Extractor,
     Source,
+    bag_value,
 )
 from cython.cimports.tagsmith.features._listing import GIVEN, TERM_BITS, Witness
 
 
 class Listing:
-    """Token `t` has `features[bounds[t]:bounds[t + 1]]`, with `values` if any can differ from 1.
+    """Token `t` has the list `own[t]`, and shares `bags[bag_of[t]]` with the rest of its sentence.
 
     A negative entry is a word vector: `~(row << TERM_BITS | vector template)`. A feature's
     witness says where it was first seen, which is enough to name it.
@@ -28,11 +30,10 @@ class Listing:
     def __init__(self, plan, keys=None):
         self.extractor = Extractor(plan, True)
         self.index = KeyTable(keys)
-        self.has_values = plan.has_values
-        self.bound_memory = Buffer()
+        self.own = Entries(plan.has_values)
+        self.bags = Entries(True) if plan.uses_bags else None
         self.number_memory = Buffer()
-        self.feature_memory = Buffer()
-        self.value_memory = Buffer()
+        self.bag_memory = Buffer()
         self.witness_memory = Buffer()
         self.scratch = Buffer()
         room: Py_ssize_t = self.extractor.feature_count * STRETCH
@@ -42,11 +43,12 @@ class Listing:
         self.witnesses = cast(pointer[Witness], self.witness_memory.reserve(room))
         memset(self.witnesses, GIVEN, room)
         self.number_memory.reserve(0)
-        self.bounds = cast(pointer[int64_t], self.bound_memory.reserve(8))
-        self.bounds[0] = 0
 
     def clear_tokens(self):
-        self.token_count = self.size = 0
+        self.token_count = 0
+        self.own.clear()
+        if self.bags is not None:
+            self.bags.clear()
 
     def extend(self):
         extractor: Extractor = self.extractor
@@ -54,7 +56,7 @@ class Listing:
             for window in range(extractor.window_count()):
                 extractor.open(window)
                 total: Py_ssize_t = self.token_count + extractor.size
-                self.bounds = cast(pointer[int64_t], self.bound_memory.reserve(8 * total + 8))
+                self.bag_of = cast(p_int, self.bag_memory.reserve(4 * total))
                 self.numbers = cast(p_int, self.number_memory.reserve(4 * total))
                 for sentence in range(extractor.first_sentence, extractor.end_sentence):
                     first: Py_ssize_t = extractor.bounds[sentence] - extractor.origin
@@ -71,15 +73,17 @@ class Listing:
         templates = self.extractor.templates
         template_count = self.extractor.feature_count
         self.extractor.gather(sentence, first, count, self.extractor.lanes.shape[0])
+        if self.bags is not None:
+            self._list_bag(sentence, first, count)
         for template in range(template_count):
             keys = self.keys + template * count
-            if templates[template].ngrams or templates[template].mention:
+            if templates[template].ngrams or templates[template].scope != Source.TOKEN:
                 memset(keys, 0, 8 * count)
             else:
                 self.extractor.token_keys(templates + template, count, keys)
         self.index.find_all(self.keys, template_count * count, self.found)
         for token in range(count):
-            self._reserve(template_count)
+            self.own.reserve(template_count)
             for template in range(template_count):
                 key: uint64_t = self.keys[template * count + token]
                 feature: cython.int = self.found[template * count + token]
@@ -91,58 +95,75 @@ class Listing:
                         witness.subjects[rank] = self.extractor.subject(
                             atom, sentence, first + token
                         )
-                self._append(feature, 1)
-                self.size -= key == 0
+                self.own.append(feature, 1)
+                self.own.size -= key == 0
             self._list_others(sentence, first + token)
+            self.own.close()
             self.numbers[self.token_count] = self.extractor.numbers[first + token]
             self.token_count += 1
-            self.bounds[self.token_count] = self.size
         return 0
 
+    def _list_bag(self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t) -> cython.int:
+        for token in range(self.token_count, self.token_count + count):
+            self.bag_of[token] = self.bags.count
+        start, end = self.extractor.bag_start(sentence, first + count), first + count
+        for token in range(start, end):
+            self._list_place(self.bags, Source.SENTENCE, sentence, token, bag_value(end - start))
+        return self.bags.close()
+
     def _list_others(self, sentence: Py_ssize_t, token: Py_ssize_t) -> cython.int:
-        """N-grams, features of other mentions, vectors, and the user's own features."""
-        others = declare(Mention[MAX_MENTIONS])
-        mentions: Py_ssize_t = 0
+        """N-grams, vectors, features of other mentions, and the user's own features."""
+        if self.extractor.types.ngram_size or self.extractor.term_count:
+            self._list_place(self.own, Source.TOKEN, sentence, token, 1)
         if self.extractor.document is not None:
-            mentions = self.extractor.mentions(token, others)
-        for rank in range(1 + mentions):
-            place: Mention = others[rank - 1] if rank else Mention(token, sentence, -1)
-            value: cython.float = 1.0 / mentions if rank else 1
-            if rank or self.extractor.types.ngram_size:
-                for number in range(self.extractor.feature_count):
-                    template = self.extractor.templates + number
-                    if template.mention if rank else template.ngrams and not template.mention:
-                        word = self.extractor.subject(
-                            template.atoms[0], place.sentence, place.token
-                        )
-                        self._list_word(number, word, value)
-            for number in range(self.extractor.term_count):
-                term = self.extractor.terms + number
-                if (term.atom.source == Source.MENTION) == (rank > 0):
-                    word = self.extractor.subject(term.atom, place.sentence, place.token)
-                    row = self.extractor.types.types[word].vector
-                    if row >= 0:
-                        self._reserve(1)
-                        self._append(~(row << TERM_BITS | number), value)
+            others = declare(Mention[MAX_MENTIONS])
+            count = self.extractor.mentions(token, others)
+            for rank in range(count):
+                other: Mention = others[rank]
+                self._list_place(self.own, Source.MENTION, other.sentence, other.token, 1.0 / count)
         if self.extractor.described:
             token += self.extractor.origin
             feature: cython.int = 0
             for entry in range(
                 self.extractor.given_bounds[token], self.extractor.given_bounds[token + 1]
             ):
-                self._reserve(1)
                 self._number(self.extractor.given_keys[entry], address(feature)).template = GIVEN
-                self._append(feature, self.extractor.given_values[entry])
+                self.own.reserve(1)
+                self.own.append(feature, self.extractor.given_values[entry])
+        return 0
+
+    def _list_place(
+        self,
+        entries: Entries,
+        scope: cython.int,
+        sentence: Py_ssize_t,
+        token: Py_ssize_t,
+        value: cython.float,
+    ) -> cython.int:
+        """What the templates of one scope see from this token, of those that go word by word."""
+        for number in range(self.extractor.feature_count):
+            template = self.extractor.templates + number
+            if template.scope == scope and (template.ngrams or scope != Source.TOKEN):
+                word = self.extractor.subject(template.atoms[0], sentence, token)
+                self._list_word(entries, number, word, value)
+        for number in range(self.extractor.term_count):
+            atom = self.extractor.terms[number].atom
+            if atom.source == scope:
+                word = self.extractor.subject(atom, sentence, token)
+                row = self.extractor.types.types[word].vector
+                if row >= 0:
+                    entries.reserve(1)
+                    entries.append(~(row << TERM_BITS | number), value)
         return 0
 
     def _list_word(
-        self, template: Py_ssize_t, number: cython.int, value: cython.float
+        self, entries: Entries, template: Py_ssize_t, number: cython.int, value: cython.float
     ) -> cython.int:
         keys = declare(uint64_t[MAX_NGRAMS])
         found = declare(cython.int[MAX_NGRAMS])
         count = self.extractor.type_keys(self.extractor.templates + template, number, keys)
         self.index.find_all(keys, count, found)
-        self._reserve(count)
+        entries.reserve(count)
         for place in range(count):
             if keys[place]:
                 if found[place] < 0:
@@ -151,22 +172,8 @@ class Listing:
                     witness.place = place
                     for rank in range(MAX_ATOMS):
                         witness.subjects[rank] = number
-                self._append(found[place], value)
+                entries.append(found[place], value)
         return 0
-
-    def _reserve(self, count: Py_ssize_t) -> cython.int:
-        room: Py_ssize_t = 4 * (self.size + count)
-        if room >= self.feature_memory.capacity:
-            self.features = cast(p_int, self.feature_memory.reserve(room))
-            if self.has_values:
-                self.values = cast(p_float, self.value_memory.reserve(self.feature_memory.capacity))
-        return 0
-
-    def _append(self, feature: cython.int, value: cython.float) -> cython.void:
-        self.features[self.size] = feature
-        if self.has_values:
-            self.values[self.size] = value
-        self.size += 1
 
     def _number(self, key: uint64_t, feature: p_int) -> pointer[Witness]:
         """Set `feature` to the key's number, and return its witness for filling in."""
@@ -195,12 +202,20 @@ class Listing:
     def token(self, token: Py_ssize_t):
         if not 0 <= token < self.token_count:
             raise IndexError(token)
-        features, vectors = [], []
-        for entry in range(self.bounds[token], self.bounds[token + 1]):
-            feature: cython.int = self.features[entry]
-            value: cython.float = self.values[entry] if self.has_values else 1
-            if feature >= 0:
-                features.append((feature, value))
-            else:
-                vectors.append((~feature & ((1 << TERM_BITS) - 1), ~feature >> TERM_BITS, value))
-        return features, vectors
+        found = _spell_out(self.own, token)
+        if self.bags is not None:
+            found += _spell_out(self.bags, self.bag_of[token])
+        vectors = [
+            (~code & ((1 << TERM_BITS) - 1), ~code >> TERM_BITS, value)
+            for code, value in found
+            if code < 0
+        ]
+        return [entry for entry in found if entry[0] >= 0], vectors
+
+
+@cython.cfunc
+def _spell_out(entries: Entries, number: Py_ssize_t) -> list:
+    return [
+        (entries.features[entry], entries.values[entry] if entries.values else 1)
+        for entry in range(entries.bounds[number], entries.bounds[number + 1])
+    ]

@@ -7,10 +7,10 @@ own, are looked up at each token.
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, cast, declare, p_const_short, p_float, pointer
+from cython import Py_ssize_t, cast, declare, p_const_short, p_float, p_int, pointer
 from cython.cimports.tagsmith.core._memory import Buffer, prefetch
 from cython.cimports.tagsmith.features._context import MAX_MENTIONS, Mention
-from cython.cimports.tagsmith.features._extractor import LANE, MAX_OFFSET, STRETCH
+from cython.cimports.tagsmith.features._extractor import LANE, MAX_OFFSET, STRETCH, bag_value
 from cython.cimports.tagsmith.features._folds import Folds
 from cython.cimports.tagsmith.features._scorer import BUNDLE
 from cython.cimports.tagsmith.features._weights import Lookup, Use
@@ -31,7 +31,8 @@ class Scorer:
         self.room = max(len(self.unfolded), 1) * STRETCH
         self.lookup = Lookup(table, self.room)
         self.sum_memory = Buffer()
-        self.sums = cast(p_float, self.sum_memory.zeros(4 * (STRETCH + 1) * self.width))
+        self.sums = cast(p_float, self.sum_memory.zeros(4 * (STRETCH + 2) * self.width))
+        self.bag = cast(p_int, self.sums + (STRETCH + 1) * self.width)
         self.nothing = cast(cython.p_short, self.sums + STRETCH * self.width)
 
     def add_up(self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t) -> cython.void:
@@ -53,7 +54,9 @@ class Scorer:
         self._add_folds(words + MAX_OFFSET, count // 2, count)
         self.lookup.add_to(self.sums)
 
-        if self.folds.token_slots < self.folds.slot_count:
+        if self.folds.token_slots + self.folds.mention_slots < self.folds.slot_count:
+            self._add_bag(sentence, first, count)
+        if self.folds.mention_slots:
             for token in range(count):
                 self._add_mentions(first + token, self.sums + token * self.width)
         if self.extractor.described:
@@ -93,13 +96,30 @@ class Scorer:
                     else:
                         sums[column] = step * steps
 
+    def _add_bag(self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t) -> cython.void:
+        width: Py_ssize_t = self.width // 8 * 8
+        bag, rows = self.bag, self.folds.rows + (self.folds.slot_count - 1) * width
+        start, end = self.extractor.bag_start(sentence, first + count), first + count
+        for column in range(width):
+            bag[column] = 0
+        for token in range(start, end):
+            row = rows + self.extractor.numbers[token] * self.folds.type_size
+            for column in range(width):
+                bag[column] += row[column]
+        share: cython.float = self.folds.step * bag_value(end - start)
+        for token in range(count):
+            sums = self.sums + token * width
+            for column in range(width):
+                sums[column] += share * bag[column]
+
     def _add_mentions(self, token: Py_ssize_t, sums: p_float) -> cython.void:
         found = declare(Mention[MAX_MENTIONS])
         count = self.extractor.mentions(token, found)
         width: Py_ssize_t = self.width // 8 * 8
+        first_slot = self.folds.token_slots
         for mention in range(count):
             share: cython.float = self.folds.step / count
-            for slot in range(self.folds.token_slots, self.folds.slot_count):
+            for slot in range(first_slot, first_slot + self.folds.mention_slots):
                 atom = self.folds.slots[slot].atom
                 number = self.extractor.subject(atom, found[mention].sentence, found[mention].token)
                 row = self.folds.rows + number * self.folds.type_size + slot * width

@@ -78,8 +78,13 @@ class Plan:
         return any(parse(text).looks_at(Source.CONTEXT, Source.MENTION) for text in texts)
 
     @cached_property
+    def uses_bags(self) -> bool:
+        """Whether any feature comes from all the words of a sentence."""
+        return any(parse(text).looks_at(Source.SENTENCE) for text in self.features)
+
+    @cached_property
     def has_values(self) -> bool:
-        """Whether any feature can have a value other than 1."""
+        """Whether any feature outside a bag can have a value other than 1."""
         return self.described or any(parse(text).looks_at(Source.MENTION) for text in self.features)
 
     @cached_property
@@ -105,7 +110,7 @@ class Plan:
         return list(dict.fromkeys(map(self._lane, self._atoms)))
 
     def _lane(self, atom: Atom) -> tuple[int, int]:
-        source = Source.TOKEN if atom.source == Source.MENTION else atom.source
+        source = Source.TOKEN if atom.source in (Source.MENTION, Source.SENTENCE) else atom.source
         return source, self.place_of(atom)
 
     @property

@@ -10,8 +10,9 @@ from tagsmith.core.output import StrPath
 from tagsmith.features._extractor import MAX_ATOMS, MAX_OFFSET, Source
 from tagsmith.features._spelling import Attribute
 
-_ATOM = re.compile(r"(?:(mention|input\d\d?)\.)?([a-z]+)(\d{0,3})\[([+-]?\d{1,3})\]")
+_ATOM = re.compile(r"(?:(mention|sentence|input\d\d?)\.)?([a-z]+)(\d{0,3})\[([+-]?\d{1,3})\]")
 _MARKS = {"gazetteer": Source.GAZETTEER, "context": Source.CONTEXT}
+_SCOPES = {"mention": Source.MENTION, "sentence": Source.SENTENCE}
 _SIZES = {  # the numbers that may follow a name; none is 0
     "prefix": range(1, 33),
     "suffix": range(1, 33),
@@ -52,11 +53,16 @@ class Template(NamedTuple):
         return self.uses(Attribute.VECTOR)
 
     @property
+    def scope(self) -> Source:
+        """Whether it looks from the token, from its other mentions or from all its sentence."""
+        return next(filter(self.looks_at, _SCOPES.values()), Source.TOKEN)
+
+    @property
     def slot(self) -> tuple[int, int] | None:
         """The source and offset of the one word that it depends on, if there is just one."""
         places = {(atom.source, atom.offset) for atom in self.atoms} or {(Source.TOKEN, 0)}
         place = places.pop()
-        return place if not places and place[0] in (Source.TOKEN, Source.MENTION) else None
+        return place if not places and place[0] in (Source.TOKEN, self.scope) else None
 
 
 @lru_cache(maxsize=1024)
@@ -68,6 +74,8 @@ def parse(text: str) -> Template:
         raise InputError(f"the template {text} joins more than {MAX_ATOMS} parts")
     if (template.has_ngrams or template.is_vector) and (len(atoms) > 1 or not template.slot):
         raise InputError(f"in {text}: n-grams and vectors are of a word, and join nothing else")
+    if template.looks_at(Source.SENTENCE) and template.slot != (Source.SENTENCE, 0):
+        raise InputError(f"in {text}: a sentence's word joins only its own parts, at offset 0")
     if template.looks_at(Source.MENTION) and not template.slot:
         raise InputError(f"in {text}: a mention joins only parts of the same mention and offset")
     return template
@@ -89,7 +97,7 @@ def _atom(text: str, template: str) -> Atom:
         raise InputError(f"in {template}: an offset is at most {MAX_OFFSET}")
     if name in _MARKS:
         return Atom(_MARKS[name], Attribute.WORD, 0, offset)
-    source = Source.MENTION if scope == "mention" else int(scope[5:]) + 1 if scope else Source.TOKEN
+    source = _SCOPES[scope] if scope in _SCOPES else int(scope[5:]) + 1 if scope else Source.TOKEN
     return Atom(source, Attribute[name.upper()], size, offset)
 
 
@@ -128,6 +136,7 @@ GROUPS = {
         "A name starts and ends where the look of the words changes",
         "shape[-1]+shape[0] shape[0]+shape[1] lower[-1]+shape[0] shape[0]+lower[1]",
     ),
+    "sentence": Group("What a sentence is about tells what its names are", "sentence.lower[0]"),
     "document": Group(
         "A name is clearer at its other mentions, and headlines hide capitals",
         "context[0]+case[0] mention.lower[-1] mention.lower[1] mention.shape[-1] mention.shape[1] "

@@ -1,6 +1,7 @@
 cimport cython
 
 from tagsmith.core._memory cimport Buffer
+from tagsmith.features._entries cimport Entries
 from tagsmith.features._guesser cimport Shortlist, Shortlists
 from tagsmith.features._network cimport Network
 from tagsmith.features._rows cimport Rows
@@ -13,6 +14,7 @@ from tagsmith.learn._sample cimport Sample
 @cython.final
 cdef class Layers:
     cdef Sample sample
+    cdef Entries kept
     cdef Optimizer optimizer
     cdef Network network
     cdef Rows rows

@@ -20,6 +20,7 @@ class Layers:
 
     def __init__(self, sample, optimizer, unit_count, least):
         self.sample = sample
+        self.kept = self.sample.kept
         self.optimizer = optimizer
         self.network = self.optimizer.network
         self.rows = self.optimizer.rows
@@ -41,18 +42,18 @@ class Layers:
 
     def begin(self) -> cython.int:
         """Call it once the sample is drawn."""
-        room: Py_ssize_t = 4 * self.sample.length * self.network.width
+        room: Py_ssize_t = 4 * self.kept.count * self.network.width
         self.sums = cast(p_float, self.sum_memory.reserve(room))
         self.warm(0)
         return 0
 
     def warm(self, position: Py_ssize_t) -> cython.void:
         """Start fetching this position's weights, and the whereabouts of the next one's."""
-        bounds, features = self.sample.bounds, self.sample.features
-        if position + 1 < self.sample.length:
+        bounds, features = self.kept.bounds, self.kept.features
+        if position + 1 < self.kept.count:
             for entry in range(bounds[position + 1], bounds[position + 2]):
                 prefetch(self.rows.rows + features[entry])
-        if position < self.sample.length:
+        if position < self.kept.count:
             self.rows.warm(features + bounds[position], bounds[position + 1] - bounds[position])
 
     def forward(
@@ -65,9 +66,9 @@ class Layers:
         """Set `scored`, whose scores may be changed and last until the next call."""
         sums = self.sums + position * self.network.width
         memset(sums, 0, 4 * self.network.width)
-        start: Py_ssize_t = self.sample.bounds[position]
-        count: Py_ssize_t = self.sample.bounds[position + 1] - start
-        self.rows.add_up(self.sample.features + start, self.sample.values_from(start), count, sums)
+        start: Py_ssize_t = self.kept.bounds[position]
+        count: Py_ssize_t = self.kept.bounds[position + 1] - start
+        self.rows.add_up(self.kept.features + start, self.kept.values_of(position), count, sums)
         if self.sample.input_count:
             inputs = self.sample.inputs + position * self.sample.input_count
             self.network.project(inputs, 0, self.sample.input_count, sums)
@@ -122,10 +123,10 @@ class Layers:
         if self.sample.input_count:
             inputs = self.sample.inputs + position * self.sample.input_count
             self.optimizer.update_vectors(inputs, amounts)
-        start: Py_ssize_t = self.sample.bounds[position]
-        size: Py_ssize_t = self.sample.bounds[position + 1] - start
-        values = self.sample.values_from(start)
-        self.optimizer.update_rows(self.sample.features + start, values, size, gradient)
+        start: Py_ssize_t = self.kept.bounds[position]
+        size: Py_ssize_t = self.kept.bounds[position + 1] - start
+        values = self.kept.values_of(position)
+        self.optimizer.update_rows(self.kept.features + start, values, size, gradient)
         memset(amounts, 0, 4 * width)
         return 0
 

@@ -108,7 +108,7 @@ class Trainer:
 
     def _fill(self, first: Py_ssize_t, length: Py_ssize_t) -> cython.int:
         """Fill both trellises."""
-        self.sample.begin(first, first + length)
+        self.sample.begin(length)
         for token in range(first, first + length):
             if self.rests[token]:
                 self.sample.skip()
@@ -117,11 +117,10 @@ class Trainer:
         self.layers.begin()
         # Pruning can lead into a dead end, where span rules meet a token that is held to its tag.
         unpruned = Pruning(_UNLIMITED, _UNLIMITED, self.layers.network.states)
-        if not self._sweep(first, length, self.pruning):
-            if not self._sweep(first, length, unpruned):
-                with cython.gil:
-                    raise InputError("the scores have overflowed; scale the features' values down")
-        return 0
+        if self._sweep(first, length, self.pruning) or self._sweep(first, length, unpruned):
+            return 0
+        with cython.gil:
+            raise InputError("the scores have overflowed; scale the features' values down")
 
     def _sweep(self, first: Py_ssize_t, length: Py_ssize_t, pruning: Pruning) -> cython.int:
         self.right.begin(length, pruning)

@@ -8,7 +8,7 @@ from tagsmith.core.pairs import Tagged, as_sentences
 from tagsmith.core.sentence import Sentence
 from tagsmith.learn.hmm import count
 from tagsmith.learn.planning import Resources
-from tagsmith.learn.weighted import Progress, Training, headline
+from tagsmith.learn.weighted import Progress, Training, headline, require_same_kind
 from tagsmith.model.hmm import parameters_of
 from tagsmith.model.settings import Settings
 from tagsmith.model.tagger import Tagger
@@ -41,16 +41,19 @@ def train(
         counts = count(stream)
         if not counts.tags:
             raise InputError("no token has a tag to learn from")
+        if dev is not None:
+            require_same_kind(scored, counts.tags)
         parameters = parameters_of(counts, settings, resources.lexicon, None)
     else:
         steering = [] if dev is None else scored
         parameters = Training(stream, settings, resources).run(steering, progress)
-    tagger = Tagger(replace(parameters, column=column))
-    history = list(tagger.history) or [{"epoch": 1, "loss": None, "dev": None}]
-    if not scored or history[-1]["dev"] is not None:
-        return tagger
-    history[-1] = {**history[-1], "dev": headline(tagger, scored)}
-    return Tagger(replace(tagger.parameters, history=history))
+    history = [*map(dict, parameters.history)]
+    if scored and not history:
+        history.append({"epoch": 1, "loss": None, "dev": None})
+    tagger = Tagger(replace(parameters, column=column, history=history))
+    if scored and history[-1]["dev"] is None:
+        history[-1]["dev"] = headline(tagger, scored)  # the tagger holds this very entry
+    return tagger
 
 
 def hold_out(sentences: Sequence[Sentence], share: float) -> tuple[list[Sentence], list[Sentence]]:

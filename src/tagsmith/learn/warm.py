@@ -1,6 +1,6 @@
 """Lays a saved model's weights out for more training, perhaps with more tags."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,28 @@ from tagsmith.model.counts import HmmCounts
 from tagsmith.model.parameters import Parameters, Weights
 from tagsmith.model.states import States
 
+_WHOLE_SET = 5  # tags, or span types
+_LEAST_SHARED = 0.1  # of the tokens
 _MOST_SLIPS = 0.05  # of the steps into, within and out of spans
+
+
+def require_related_tags(old_tags: Sequence[str], frequencies: Mapping[str, float]) -> None:
+    """New tags are welcome, but a whole set of them is another task's, or the wrong column."""
+    has_spans = are_span_tags(old_tags)
+
+    def label(tag: str) -> str:
+        return split_tag(tag)[1] if has_spans else tag
+
+    known = set(map(label, old_tags))
+    tags = sorted(frequencies.keys() - {OUTSIDE}, key=lambda tag: (-frequencies[tag], tag))
+    new = [*dict.fromkeys(label(tag) for tag in tags if label(tag) not in known)]
+    shared = sum(frequencies[tag] for tag in tags if label(tag) in known)
+    if len(new) >= _WHOLE_SET and shared < _LEAST_SHARED * sum(map(frequencies.__getitem__, tags)):
+        raise InputError(
+            "the model to go on from and the corpus share almost no tags: it lacks "
+            f"{' '.join(new[:_WHOLE_SET])}; choose the corpus's column with --column, rename its "
+            "tags with --tag-map, or train without --init"
+        )
 
 
 def kept_scheme(

@@ -8,31 +8,26 @@ import numpy as np
 
 from tagsmith.core.agreement import require_shared_tags
 from tagsmith.core.comparison import Comparison
-from tagsmith.core.errors import InputError
 from tagsmith.core.metrics import score
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.spans import are_span_tags
-from tagsmith.core.sparse import Sparse
 from tagsmith.features._given import Describer
-from tagsmith.features._guesser import Shortlists
 from tagsmith.features._listing import Listing
-from tagsmith.features.guessing import build_guesser
 from tagsmith.features.wordlists import keys_of
 from tagsmith.learn.calibration import calibrated
-from tagsmith.learn.examples import Examples, gold_of
-from tagsmith.learn.hmm import spread
+from tagsmith.learn.candidates import list_candidates
+from tagsmith.learn.examples import Examples
+from tagsmith.learn.gold import gold_of
+from tagsmith.learn.layout import Layout, layout_of
 from tagsmith.learn.learner import Learner, blank_weights
 from tagsmith.learn.planning import Resources, plan_of
 from tagsmith.learn.schedule import schedule_of
-from tagsmith.learn.states import plain_states, span_states
-from tagsmith.learn.warm import carried_over, kept_scheme
-from tagsmith.model import hmm
-from tagsmith.model.counts import HmmCounts, scheme_of
+from tagsmith.learn.warm import carried_over
+from tagsmith.model.counts import HmmCounts
 from tagsmith.model.feeding import Feeder
 from tagsmith.model.naming import Namer
-from tagsmith.model.parameters import Parameters
+from tagsmith.model.parameters import Parameters, Weights
 from tagsmith.model.settings import Settings
-from tagsmith.model.states import DENSE_TAGS, MAX_DENSE_STATES, States
 from tagsmith.model.tagger import Tagger
 
 Epoch = dict[str, float | None]
@@ -41,132 +36,82 @@ Progress = Callable[[int, int, Epoch], None]
 
 _PREVIEW = 2000  # sentences, from which the default features are chosen
 _PATIENCE = 3
-_FOLDS = 8
+_ILLEGAL = np.float32(-1e30)
 
 
 def headline(tagger: Tagger, sentences: Sequence[Sentence]) -> float:
     return score([sentence.tags for sentence in sentences], tagger.tag_many(sentences)).headline
 
 
+def require_same_kind(dev: Sequence[Sentence], tags: Sequence[str]) -> None:
+    gold = [sentence.tags for sentence in dev]
+    require_shared_tags(Comparison(gold, gold), tags, "the corpus", "--dev")
+
+
 class Training:
+    """`parameters` is the model to be, without its weights."""
+
     def __init__(
         self, sentences: Iterable[Sentence], settings: Settings, resources: Resources
     ) -> None:
-        stream = iter(sentences)
+        stream, old = iter(sentences), resources.init
         preview = list(islice(stream, _PREVIEW))
-        old = resources.init
         groups, plan = plan_of(preview, settings, resources)
-        function = resources.feature_function
-        describer = Describer(remember=True)
-        base = Parameters(
+        function, describer = resources.feature_function, Describer(remember=True)
+        needs_function = function is not None or bool(old and old.needs_function)
+        feeder = Feeder.of_plan(plan, settings.inputs, needs_function, function, describer)
+        listing = Listing(plan, old.weights.keys if old and old.weights else None)
+        self.examples = examples = Examples(chain(preview, stream), feeder, listing)
+        self.namer = Namer(plan, listing, describer.names)
+
+        counts = examples.counts(old.states.tags if old else ())
+        layout = layout_of(counts, old, textbook=settings.textbook, takes_dicts=feeder.takes_dicts)
+        known = keys_of(counts.words)[(counts.emissions.row_sums() > 0) & (not feeder.takes_dicts)]
+        all_counts = counts + old.counts if old and old.counts else counts
+        self.parameters = Parameters(
             settings,
-            States.plain(["?"]),
-            plan,
-            np.zeros(0, np.uint64),
+            layout.states,
+            plan if layout.listed else replace(plan, guesses=()),
+            np.union1d(known, old.known) if old else np.unique(known),
+            counts=all_counts if layout.listed else None,
             groups=groups,
-            needs_function=function is not None or bool(old and old.needs_function),
+            trained_on={"sentences": len(examples.bounds) - 1, "tokens": len(examples.labels)},
+            needs_function=needs_function,
             feature_function=function,
         )
-        self.listing = Listing(plan, old.weights.keys if old and old.weights else None)
-        feeder = Feeder.of(base, describer)
-        self.examples = examples = Examples(chain(preview, stream), feeder, self.listing)
-        self.namer = Namer(plan, self.listing, describer.names)
+        self._set_up_learner(counts, layout, old)
 
-        counts = self._counts(old)
-        scheme = None if settings.textbook else scheme_of(counts.tags, counts.transitions)
-        if old and not settings.textbook:
-            scheme = kept_scheme(old.states, examples.tags, counts, scheme)
-        must_be_dense = settings.textbook or feeder.takes_dicts
-        listed = len(counts.tags) > DENSE_TAGS and not scheme and not must_be_dense
-        if old and old.weights:
-            listed = old.weights.pairs is not None
-        if not listed and len(counts.tags) > MAX_DENSE_STATES:
-            raise InputError(
-                f"{len(counts.tags):,} tags need candidate lists, which go by the words; the "
-                f"textbook perceptron, feature dicts and --init from a small set take at most "
-                f"{MAX_DENSE_STATES:,}"
-            )
-        legal = None
-        if scheme:
-            states, legal = span_states(counts.tags, scheme)
-        elif settings.textbook:
-            states = States.plain(counts.tags)
-        else:
-            frequencies = counts.emissions.column_sums(len(counts.tags)).tolist()
-            states = plain_states(dict(zip(counts.tags, frequencies, strict=True)), listed=listed)
-
-        spans = are_span_tags(counts.tags)
+    def _set_up_learner(self, counts: HmmCounts, layout: Layout, old: Parameters | None) -> None:
+        settings, plan, examples = self.parameters.settings, self.namer.plan, self.examples
         self.schedule = schedule_of(
-            settings, plan, len(examples.labels), spans=spans, listed=listed
+            settings,
+            plan,
+            len(examples.labels),
+            spans=are_span_tags(counts.tags),
+            listed=layout.listed,
         )
         if old and old.weights:
             self.schedule = replace(self.schedule, hidden=len(old.weights.hidden_weights))
-        all_counts = counts + old.counts if old and old.counts else counts
-        pairs = all_counts.transitions if listed else None
-        start = blank_weights(plan, states, self.schedule, pairs, settings.seed)
-        if old:
-            start = carried_over(old, start, states)
-        if legal is not None:
-            start = replace(start, links=np.where(legal, start.links, np.float32(-1e30)))
-        self.learner = Learner(plan, self.listing, states, start, self.schedule, settings.seed)
-
-        gold = gold_of(examples, states, legal)
+        start = self._first_weights(layout, old)
+        self.learner = Learner(
+            plan, examples.listing, layout.states, start, self.schedule, settings.seed
+        )
+        gold = gold_of(examples, layout.states, layout.legal)
         self.gold = gold._replace(bounds=examples.bounds) if settings.textbook else gold
         self.learner.trainer.load(*self.gold)
-        if listed:
-            self._list_candidates(settings, counts, old.counts if old else None)
-        known = keys_of(counts.words)[counts.emissions.row_sums() > 0]
-        if feeder.takes_dicts:
-            known = known[:0]
-        self.parameters = replace(
-            base,
-            states=states,
-            plan=plan if listed else replace(plan, guesses=()),
-            known=np.union1d(known, old.known) if old else np.unique(known),
-            counts=all_counts if listed else None,
-            trained_on={"sentences": len(examples.bounds) - 1, "tokens": len(examples.labels)},
-        )
+        if layout.listed:
+            old_counts = old.counts if old else None
+            list_candidates(self.learner.layers, examples, counts, self.parameters, old_counts)
 
-    def _counts(self, old: Parameters | None) -> HmmCounts:
-        """Word `w` of the counts is word type `w` of the listing."""
-        examples = self.examples
-        tags = sorted({*examples.tags, *(old.states.tags if old else ())})
-        words = [w.decode(errors="surrogatepass") for w in self.listing.extractor.types.words]
-        seen = Sparse.from_triples(examples.types, examples.labels, 1, len(words))
-        emissions = spread(seen, examples.numbering.shares(tags))
-        return HmmCounts(
-            tuple(tags), tuple(words), emissions, examples.steps(tags), seen.row_sums()
-        )
-
-    def _list_candidates(
-        self, settings: Settings, counts: HmmCounts, old: HmmCounts | None
-    ) -> None:
-        """Each part of the corpus is guessed from the rest, so that unknown words occur in it."""
-        examples, extractor = self.examples, self.listing.extractor
-        levels = hmm.levels_of(settings, lexicon=self.namer.plan.lexicon is not None)
-        keys, everything = extractor.guess_keys(), counts.emissions
+    def _first_weights(self, layout: Layout, old: Parameters | None) -> Weights:
+        counts, seed = self.parameters.counts, self.parameters.settings.seed
+        pairs = counts.transitions if counts else None
+        start = blank_weights(self.namer.plan, layout.states, self.schedule, pairs, seed)
         if old:
-            keys = np.concatenate([keys, hmm.guess_keys(self.namer.plan, old.words)])
-            columns = np.searchsorted(counts.tags, old.tags)[old.emissions.columns]
-            inherited = (old.emissions.rows() + len(counts.words), columns, old.emissions.values)
-            everything = Sparse.stacked([everything.triples(), inherited], len(keys))
-        shares = examples.numbering.shares(counts.tags)
-        whole, bias = everything.triples(), np.zeros(len(counts.tags))
-        shortlists = None
-        for first, end in pairwise(np.linspace(0, len(examples.labels), _FOLDS + 1).astype(int)):
-            part = Sparse.from_triples(
-                examples.types[first:end], examples.labels[first:end], 1, len(keys)
-            )
-            part = spread(part, shares)
-            less = part._replace(values=-part.values).triples()
-            rest = Sparse.stacked([whole, less], len(keys))
-            rest = rest.where(rest.values > 1e-6)
-            guesser = build_guesser(
-                levels, keys, rest if len(rest.values) else everything, bias, hmm.WEIGHTS_CUT
-            )
-            shortlists = shortlists or Shortlists(guesser, extractor)
-            shortlists.use(guesser)
-            self.learner.layers.list_candidates(shortlists, first, end)
+            start = carried_over(old, start, layout.states)
+        if layout.legal is None:
+            return start
+        return replace(start, links=np.where(layout.legal, start.links, _ILLEGAL))
 
     def _epochs(self) -> Iterator[Epoch]:
         schedule = self.schedule
@@ -182,10 +127,7 @@ class Training:
     def run(self, dev: Sequence[Sentence], progress: Progress | None) -> Parameters:
         """With `dev`, the weights of the best epoch."""
         if dev:
-            gold = [sentence.tags for sentence in dev]
-            require_shared_tags(
-                Comparison(gold, gold), self.parameters.states.tags, "the corpus", "--dev"
-            )
+            require_same_kind(dev, self.parameters.states.tags)
         history: list[Epoch] = []
         best, best_score, best_epoch = None, -1.0, 0
         for number, epoch in enumerate(self._epochs(), 1):

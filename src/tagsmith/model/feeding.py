@@ -13,6 +13,7 @@ from tagsmith.core.errors import InputError, ModelError
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.sparse import bounds_of
 from tagsmith.features._given import Describer
+from tagsmith.features.plan import Plan
 from tagsmith.model.parameters import FeatureFunction, Parameters
 
 Words = Sentence | Sequence[Any]
@@ -38,14 +39,25 @@ class Feeder:
 
     @classmethod
     def of(cls, parameters: Parameters, describer: Describer | None = None) -> "Feeder":
-        return cls(
+        return cls.of_plan(
+            parameters.plan,
             parameters.settings.inputs,
-            parameters.plan.uses_documents,
-            parameters.plan.described and not parameters.needs_function,
             parameters.needs_function,
             parameters.feature_function,
             describer,
         )
+
+    @classmethod
+    def of_plan(
+        cls,
+        plan: Plan,
+        inputs: Sequence[str],
+        needs_function: bool,
+        function: FeatureFunction | None,
+        describer: Describer | None,
+    ) -> "Feeder":
+        takes_dicts = plan.described and not needs_function
+        return cls(inputs, plan.uses_documents, takes_dicts, needs_function, function, describer)
 
     @property
     def needs_only_words(self) -> bool:
