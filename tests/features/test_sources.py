@@ -137,6 +137,8 @@ def test_templates_from_a_file(tmp_path):
         ('templates = ["suffix[0]"]', "size from 1 to 32"),
         ('templates = ["word[11]"]', "at most 10"),
         ('templates = ["ngrams3[0]+word[0]"]', "join nothing else"),
+        ('templates = ["sentence.lower[1]"]', "at offset 0"),
+        ('templates = ["sentence.lower[0]+case[0]"]', "only its own parts"),
         ('templates = ["input0[0]"]', "needs --inputs"),
         ('templates = ["vector8[0]"]', "needs --vectors"),
     ],
@@ -167,6 +169,29 @@ def test_other_mentions_in_a_document():
     unseen = [Sentence(["ok"]), *sentences[120:] * 40]  # so that a document straddles two batches
     assert tagger.tag_many(unseen)[1:] == [each.tags for each in unseen[1:]]
     assert len({tags[1] for tags in tagger.tag_many(each.words for each in sentences[121::2])}) == 1
+
+
+def about(kind, gap):
+    """Only the first word, far out of any window, shows the kind of the last."""
+    return Sentence([kind.lower(), *["so"] * gap, "it"], [*["-"] * (gap + 1), kind])
+
+
+def test_the_words_of_the_whole_sentence():
+    sentences = [about(kind, gap) for kind in "AB" for gap in range(3, 15)]
+    tagger = reloaded(tagsmith.train(sentences * 5, features="word,sentence"))
+    assert [tagger.tag(about(kind, 15).words)[-1] for kind in "AB"] == ["A", "B"]
+
+
+@pytest.mark.parametrize("length", [1, 64, 65, 150])
+def test_tagging_and_listing_agree_on_the_bag_of_a_long_sentence(length):
+    """`explain` adds up the features that training would list."""
+    sentences = [Sentence([name, "it"], [KINDS[name]] * 2) for name in NAMES]
+    tagger = tagsmith.train(sentences, features="sentence", epochs=1)
+    weights = tagger.parameters.weights
+    tagger = Tagger(replace(tagger.parameters, weights=replace(weights, links=0 * weights.links)))
+    for found in tagger.explain(Random(0).choices(NAMES, k=length), top=100):
+        odds = np.log(found.probability / (1 - found.probability))
+        assert sum(lead for _, lead in found.features) == pytest.approx(odds, abs=0.01)
 
 
 @pytest.mark.parametrize("algorithm", ["crf", "perceptron"])

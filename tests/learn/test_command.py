@@ -59,3 +59,10 @@ def test_going_on_keeps_the_column_and_takes_the_same_flags():
 def test_an_unwritable_output_is_found_before_reading():
     [line] = train("-o no/such/folder", status=1).stderr.splitlines()
     assert "no/such/folder" in line
+
+
+@pytest.mark.parametrize("name", ["train.tsv", "dev.tsv", "names.txt"])
+def test_the_model_never_replaces_an_input(tmp_path, name):
+    before = (tmp_path / name).read_bytes()
+    assert "one of the inputs" in train(f"--dev dev.tsv --gazetteer names.txt -o {name}", 1).stderr
+    assert (tmp_path / name).read_bytes() == before

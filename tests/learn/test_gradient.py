@@ -31,7 +31,10 @@ PLAIN = Schedule(
     dropout=0,
     vector_dropout=0,
     forgetting=0,
-    vector_rate=1e-3,
+    matrix_damping=DAMPING,
+    vector_rate=1,
+    hidden_rate=1,
+    inner_rate=1,
     link_rate=1,
     slack=1e6,
     reach=1e6,
@@ -50,7 +53,8 @@ def values_of(words, position):
 
 class Problem:
     def __init__(self, sentence, schedule, seed, *, vectors=False, factored=False):
-        templates = ("word[0]", "word[-1]", *(["vector2[0]", "vector2[1]"] * vectors))
+        templates = ("word[0]", "word[-1]", "sentence.word[0]")
+        templates += ("vector2[0]", "vector2[1]", "sentence.vector2[0]") * vectors
         self.plan = Plan(
             templates, (LAST_LEVEL.template,), described=True, vectors=VECTORS if vectors else None
         )
@@ -82,21 +86,24 @@ class Problem:
         )
         self.learner = Learner(self.plan, self.listing, self.states, start, schedule, seed)
         self.learner.trainer.load(*gold_of(examples, self.states, None))
-        if factored:  # every tag is a candidate, and none is favoured
-            keys, alike = (
-                self.listing.extractor.guess_keys()[:1],
-                Sparse.from_dense(np.ones((1, 3))),
-            )
-            guesser = build_guesser([LAST_LEVEL], keys, alike, np.zeros(3), Cut(longest=3))
-            shortlists = Shortlists(guesser, self.listing.extractor)
+        self.pairs, self.priors = pairs, np.zeros(3)
+        if factored:  # every tag is a candidate, with the same prior at each token
+            extractor = self.listing.extractor
+            counts = Sparse.from_dense(np.array([[1.0, 2, 5]]))
+            keys = extractor.guess_keys()[:1]
+            guesser = build_guesser([LAST_LEVEL], keys, counts, np.zeros(3), Cut(longest=3))
+            shortlists = Shortlists(guesser, extractor)
             self.learner.layers.list_candidates(shortlists, 0, len(sentence))
-        self.pairs, self.hidden_weights = pairs, start.hidden_weights
+            self.priors = np.log(shortlists.distributions(self.listing.types(), 0)[0])
+            assert np.ptp(self.priors) > 1
 
     def arrays(self):
         weights = self.learner.weights()
         arrays = {
             "rows": weights.rows.to_dense(self.width),
             "vectors": weights.vector_weights,
+            "hidden": weights.hidden_weights,
+            "prior": np.array([weights.prior_weight]),
             "links": weights.links,
             "pairs": weights.pairs.values if self.pairs else np.zeros(0),
         }
@@ -120,9 +127,10 @@ class Problem:
         own, allowed = [], []
         for token, gold in enumerate(self.gold):
             units, hidden = self.sums(arrays, token)
-            units = units + np.maximum(hidden, 0) @ self.hidden_weights
+            units = units + np.maximum(hidden, 0) @ arrays["hidden"]
             right = np.isin(TAGS, [gold] if isinstance(gold, str) else list(gold or TAGS))
-            own.append(units[self.states.parts].sum(axis=1) - self.schedule.margin * right)
+            scores = units[self.states.parts].sum(axis=1) + arrays["prior"] * self.priors
+            own.append(scores - self.schedule.margin * right)
             allowed.append(right)
         links = arrays["links"]
         if self.pairs:
@@ -138,8 +146,6 @@ class Problem:
         return np.logaddexp.reduce(scores) - np.logaddexp.reduce(scores[is_right])
 
     def check(self):
-        # Steps of no size fill the memories of the vectors' columns, which take no damping.
-        self.learner.trainer.run(np.zeros(1000, np.int64), 0, 0)
         before = self.arrays()
         loss, expected = self.step(), self.loss(before)
         assert loss == pytest.approx(expected, abs=1e-4)
@@ -148,21 +154,12 @@ class Problem:
         def slope(name, direction):
             return (self.loss({**before, name: before[name] + 1e-6 * direction}) - expected) / 1e-6
 
-        for name in ("rows", "links", "pairs"):
-            for direction in np.random.RandomState(0).uniform(-1, 1, (3, *moves[name].shape)):
-                if name == "rows":
+        for name, move in moves.items():
+            for direction in np.random.RandomState(0).uniform(-1, 1, (3, *move.shape)):
+                if name in ("rows", "vectors", "hidden"):
                     direction[:, self.padding] = 0
-                moved = (moves[name] * direction).sum()
+                moved = (move * direction).sum()
                 assert moved == pytest.approx(slope(name, direction), abs=5e-3), name
-
-        # Each column of the vectors' weights has a step size of its own.
-        shape = moves["vectors"].shape
-        basis = np.eye(moves["vectors"].size).reshape(moves["vectors"].size, *shape)
-        slopes = np.reshape([slope("vectors", direction) for direction in basis], shape)
-        slopes[:, self.padding] = 0
-        for moved, column in zip(moves["vectors"].T, slopes.T, strict=True):
-            if (size := np.linalg.norm(column)) > 0.01:
-                assert moved / np.linalg.norm(moved) == pytest.approx(column / size, abs=0.01)
 
 
 tags = st.sampled_from(TAGS)
@@ -183,5 +180,5 @@ sentences = (
 @given(sentences, st.sampled_from([0, 1.5]), st.integers(0, 1000))
 @settings(max_examples=12)
 def test_a_step_follows_the_gradient(hidden, parts, sentence, margin, seed):
-    schedule = replace(PLAIN, hidden=hidden, margin=margin, inner_rate=1, hidden_rate=0)
+    schedule = replace(PLAIN, hidden=hidden, margin=margin)
     Problem(sentence, schedule, seed, **parts).check()

@@ -115,12 +115,17 @@ class TestEveryLearner:
             > FLOORS[algorithm]
         )
 
+    def test_a_dev_set_with_other_tags_is_refused(self, algorithm, stories, entity_stories):
+        with pytest.raises(TagsmithError, match="share almost no tags"):
+            tagsmith.train(stories(20), algorithm, dev=entity_stories(20))
+
     def test_the_holdout_is_scored_and_not_learnt(self, algorithm, stories):
         last = [Sentence(["the", "novelty"], ["DET", "NEW"])] * 10
         tagger = tagsmith.train([*stories(90), *last], algorithm, holdout=0.1)
         assert "NEW" not in tagger.tags
         assert not tagger.knows("novelty")
         assert tagger.history[-1]["dev"] == 0.5
+        assert tagsmith.Tagger.from_bytes(tagger.to_bytes()).history == tagger.history
 
     def test_a_very_long_sentence_is_learnt(self, algorithm):
         sentence = Sentence(["Ada", "Berg", "rows"] * 1500, ["B-PER", "I-PER", "O"] * 1500)
@@ -145,6 +150,30 @@ class TestWeightedLearners:
         assert [epoch for *_, epoch in told] == tagger.history
         assert len(told) < 200
         assert accuracy(tagger, dev) == max(epoch["dev"] for epoch in tagger.history)
+
+    @pytest.mark.parametrize(
+        ("scheme", "given", "learnt"),
+        [
+            (Scheme.IOB2, ["O", "I-PER", "O", None], ["O", "B-PER", "O"]),
+            (Scheme.IOB2, ["I-LOC", "I-PER", "O", None], ["B-LOC", "B-PER", "O"]),
+            (Scheme.BIOES, ["B-LOC", "O", "S-PER", None], ["S-LOC", "O", "S-PER"]),
+            (Scheme.BILOU, ["B-LOC", None, "L-PER", "O"], None),
+        ],
+    )
+    def test_partly_annotated_spans_that_break_the_scheme(self, algorithm, scheme, given, learnt):
+        """The words occur nowhere else, and the last would pass for a person by its spelling."""
+        words = ["qua", "zed", "wix", "ort", "and", "MrPERish"]
+        last = scheme.encode([("LOC", 1, 2)], 2)
+        slips = [Sentence(words, [*given, *last])] * 4
+        tags = tagsmith.train([*named(scheme, 300, 0), *slips], algorithm).tag(words)
+        assert tags[-2:] == last
+        assert learnt in (None, tags[:3])
+
+    def test_going_on_with_another_tag_set_is_refused(self, algorithm, stories):
+        old = tagsmith.train(stories(30), algorithm)
+        other = [each.with_tags([tag.lower() for tag in each.tags]) for each in stories(30)]
+        with pytest.raises(TagsmithError, match="share almost no tags"):
+            tagsmith.train(other, init=old)
 
     def test_going_on_with_new_words_and_tags(self, algorithm, stories, tmp_path):
         tagsmith.train(stories(200), algorithm).save(tmp_path / "old")

@@ -29,10 +29,8 @@ class Optimizer:
         self.link_rate = schedule.link_rate
         self.paces = np.zeros(0, np.float32)
         self.vector_weights, self.hidden_weights = matrices
-        self.vector_memory, self.hidden_memory = map(np.zeros_like, matrices)
-        if self.adaptive:
-            self.vector_memory[:, :] = schedule.vector_damping
-            self.hidden_memory[:, :] = 1
+        start = schedule.matrix_damping if schedule.is_crf else 0
+        self.vector_memory, self.hidden_memory = [np.full_like(each, start) for each in matrices]
         self.scaled = np.zeros(network.width, np.float32)
         size = self.transitions.states + 1
         self.pair_memory = np.zeros(0, np.float32)

@@ -28,7 +28,7 @@ class Schedule:
     forgetting: float = 0.0
     hidden: int = 0
     vector_rate: float = 15.0
-    vector_damping: float = 1.0
+    matrix_damping: float = 1.0
     piece_rate: float = 1.0
     hidden_rate: float = 1.0
     inner_rate: float = 0.3
