@@ -81,7 +81,8 @@ def as_word_list(sentence: object) -> list:
         return sentence
     if isinstance(sentence, (str, bytes)):
         raise TypeError("a sentence is a list of words, not a string; for raw text use tag_text")
-    return list(getattr(sentence, "words", sentence))
+    words = getattr(sentence, "words", sentence)
+    return words if type(words) is list else list(words)
 
 
 def view(strings: object) -> Text:

@@ -81,10 +81,11 @@ class Network:
         candidates.scores = sums if self.direct else scores
         if self.direct:
             return
-        for state in range(self.states):
-            if part_count == 2:  # as spans have; a constant count unrolls the loop
+        if part_count == 2:  # as spans have; a constant count unrolls the loop
+            for state in range(self.states):
                 scores[state] = _add_parts(0, sums, parts + 2 * state, 2)
-            else:
+        else:
+            for state in range(self.states):
                 scores[state] = _add_parts(0, sums, parts + part_count * state, part_count)
         for state in range(self.states, candidates.count):
             scores[state] = 0

@@ -50,11 +50,11 @@ class Ranking:
         self, rank: Py_ssize_t, column: Py_ssize_t, chosen: Py_ssize_t, following: Py_ssize_t
     ) -> cython.void:
         nodes = self.trellis.nodes
-        best = nodes[chosen].score
+        best: cython.float = nodes[chosen].score
         if following >= 0:
             best += self.trellis.link(nodes[chosen].state, nodes[following].state)
         for rival in range(self.trellis.firsts[column], self.trellis.firsts[column + 1]):
-            score = nodes[rival].score
+            score: cython.float = nodes[rival].score
             if following >= 0:
                 score += self.trellis.link(nodes[rival].state, nodes[following].state)
             if rival != chosen and score > -1e25:

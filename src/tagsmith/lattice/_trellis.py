@@ -134,7 +134,7 @@ class Trellis:
         best: p_const_float = address(self.transitions.table[self.nodes[first].state, 0])
         rows = declare(p_const_float[BUNDLE])
         scores = declare(cython.float[BUNDLE])
-        lead = self.nodes[first].score
+        lead: cython.float = self.nodes[first].score
         previous = first + 1
         while previous < end:
             for rank in range(BUNDLE):
@@ -154,12 +154,15 @@ class Trellis:
 
     def _with_ends(self, candidates: Offer) -> p_const_float:
         """The last token's own scores include the step to the sentence's end."""
+        closing, edge = self.closing, self.transitions.states
         for place in range(candidates.count):
-            state: cython.int = candidates.states[place] if candidates.states else place
-            self.closing[place] = candidates.scores[place] + self.link(
-                state, self.transitions.states
-            )
-        return self.closing
+            if candidates.states:
+                closing[place] = candidates.scores[place] + self.link(
+                    candidates.states[place], edge
+                )
+            else:
+                closing[place] = candidates.scores[place] + self.transitions.ends[place]
+        return closing
 
     def _survivors(self, candidates: Offer, best: cython.float) -> Py_ssize_t:
         """List in `kept` the candidates that can still come within the slack of the best path."""
@@ -236,7 +239,7 @@ class Trellis:
             return choice
         best: cython.float = _WORST
         for previous in range(self.firsts[column], self.firsts[column + 1]):
-            score = self.nodes[previous].score
+            score: cython.float = self.nodes[previous].score
             if node >= 0 and self.transitions.dense:
                 score += self.transitions.table[self.nodes[previous].state, self.nodes[node].state]
             elif node >= 0:

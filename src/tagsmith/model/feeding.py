@@ -72,7 +72,7 @@ class Feeder:
         while fresh := list(islice(stream, _SENTENCES_A_BATCH)):
             ready, held = held + fresh, []
             if self.uses_documents and len(fresh) == _SENTENCES_A_BATCH:
-                last = window_starts(bounds_of([*map(len, ready)]), _documents(ready))[-1]
+                last = _last_window(ready)
                 ready, held = ready[:last], ready[last:]
             if ready:
                 yield self.feed(ready)
@@ -127,6 +127,20 @@ class Feeder:
         if not self.inputs:
             return "this model takes no input columns"
         return f"this model needs the input columns {', '.join(self.inputs)}"
+
+
+def _last_window(sentences: Sequence[Words]) -> int:
+    """Where the last window starts, given that the first sentence starts one."""
+    first = len(sentences) - 1
+    document = getattr(sentences[first], "document", None)
+    while (
+        first
+        and document is not None
+        and getattr(sentences[first - 1], "document", None) == document
+    ):
+        first -= 1
+    lengths = [*map(len, sentences[first:])]
+    return first + int(window_starts(bounds_of(lengths), np.zeros(len(lengths), np.int64))[-1])
 
 
 def _documents(sentences: Sequence[Words]) -> np.ndarray[Any, np.dtype[np.int64]]:
