@@ -4,7 +4,7 @@
 import cython
 import numpy as np
 from cython import Py_ssize_t, address, cast, p_char, p_const_char, pointer, sizeof
-from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
+from cython.cimports.cpython.list import PyList_GET_ITEM, PyList_New, PyList_SET_ITEM
 from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.cpython.unicode import (
     PyUnicode_AsUTF8AndSize,
@@ -16,7 +16,7 @@ from cython.cimports.cpython.unicode import (
 from cython.cimports.libc.stdint import int64_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import PyUnicode_IS_ASCII, Text
-from cython.cimports.tagsmith.core._memory import Buffer
+from cython.cimports.tagsmith.core._memory import Buffer, prefetch
 
 from tagsmith.core.batch import Strings, collector_paused
 
@@ -42,6 +42,8 @@ class Packer:
         ends = cast(pointer[int64_t], self.edges.reserve(room)) + self.count + 1
         length: Py_ssize_t = 0
         size = self.size
+        for position in range(count):
+            prefetch(PyList_GET_ITEM(words, position))
         for position in range(count):
             source = utf8(words[position], address(length), self.encoded)
             if size + length + 8 >= self.characters.capacity:

@@ -9,10 +9,12 @@ cdef extern from *:
 @cython.final
 cdef class Buffer:
     cdef char* data
+    cdef void* allocated
+    cdef unsigned char[::1] array
     cdef Py_ssize_t capacity
 
     cdef void* reserve(self, Py_ssize_t size) except NULL nogil
-    cdef void* zeros(self, Py_ssize_t size) except NULL nogil
+    cdef void* zeros(self, Py_ssize_t size) except NULL
 
 
 cdef struct Slot:
@@ -22,11 +24,12 @@ cdef struct Slot:
 
 @cython.final
 cdef class KeyTable:
+    cdef Buffer memory
     cdef Slot* slots
     cdef Py_ssize_t capacity
     cdef readonly Py_ssize_t count
 
-    cdef int _allocate(self, Py_ssize_t capacity) except -1 nogil
+    cdef int _move(self, Buffer memory, Py_ssize_t capacity) except -1
     cdef Slot* _home(self, uint64_t key) noexcept nogil
     cdef Slot* _slot(self, uint64_t key) noexcept nogil
     cdef Py_ssize_t find(self, uint64_t key) noexcept nogil
@@ -37,6 +40,8 @@ cdef class KeyTable:
 
 
 cdef uint64_t mix(uint64_t first, uint64_t second) noexcept nogil
-cdef void mix_all(uint64_t first, uint64_t* values, Py_ssize_t count) noexcept nogil
+cdef void mix_all(
+    const uint64_t* firsts, Py_ssize_t step, uint64_t* values, Py_ssize_t count
+) noexcept nogil
 cdef uint64_t hash_bytes(const char* data, Py_ssize_t length, Py_ssize_t readable) noexcept nogil
 cdef int check_interrupt() except -1 nogil

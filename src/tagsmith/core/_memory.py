@@ -2,36 +2,41 @@
 """Growable memory and a hash table, for kernels that run without the GIL."""
 
 import cython
+import numpy as np
 from cython import Py_ssize_t, address, cast, p_const_char, p_int, p_void, pointer, sizeof
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.stdint import uint64_t
-from cython.cimports.libc.stdlib import calloc, free, realloc
+from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tagsmith.core._memory import Slot, prefetch
 
 
 class Buffer:
     def __dealloc__(self):
-        free(self.data)
+        free(self.allocated)
 
     def reserve(self, size: Py_ssize_t) -> p_void:
         """At least `size` bytes, with the old content kept. Older pointers into it go stale."""
         if size >= self.capacity:
             capacity: Py_ssize_t = max(size + 64, 2 * self.capacity)
-            grown = realloc(self.data, capacity)
+            grown = realloc(self.allocated, capacity)
             if not grown:
                 raise MemoryError
+            if self.data and not self.allocated:
+                memcpy(grown, self.data, self.capacity)
+            self.allocated = grown
             self.data = cast(cython.p_char, grown)
             self.capacity = capacity
         return self.data
 
     def zeros(self, size: Py_ssize_t) -> p_void:
-        """`size` bytes of 0, in place of the old content."""
-        free(self.data)
-        self.data = cast(cython.p_char, calloc(size + 1, 1))
-        self.capacity = size + 1 if self.data else 0
-        if not self.data:
-            raise MemoryError
+        """Start a new buffer with `size` bytes of 0, which cost nothing until they are touched.
+
+        NumPy asks the system for huge pages, which are several times cheaper to touch.
+        """
+        self.array = np.zeros(size + 1, np.uint8)
+        self.data = cast(cython.p_char, address(self.array[0]))
+        self.capacity = size + 1
         return self.data
 
 
@@ -46,7 +51,7 @@ class KeyTable:
         count: Py_ssize_t = 0 if keys is None else len(keys)
         if numbers is not None and len(numbers) != count:
             raise ValueError("each key needs one number")
-        self._allocate(max(2 * count, 64))
+        self._move(Buffer(), max(2 * count, 64))
         for position in range(count):
             prefetch(self._home(keys[min(position + 16, count - 1)]))
             slot = self._slot(keys[position])
@@ -59,9 +64,6 @@ class KeyTable:
             slot[0] = Slot(keys[position], (position if numbers is None else numbers[position]) + 1)
         self.count = count
 
-    def __dealloc__(self):
-        free(self.slots)
-
     def write_keys(self, keys: uint64_t[::1]):
         """Fill `keys[number]`."""
         if len(keys) != self.count:
@@ -73,17 +75,14 @@ class KeyTable:
     def number(self, key: uint64_t):
         return self.find(key)
 
-    def _allocate(self, capacity: Py_ssize_t) -> cython.int:
+    def _move(self, memory: Buffer, capacity: Py_ssize_t) -> cython.int:
         old_slots, old_capacity = self.slots, self.capacity
-        slots = cast(pointer[Slot], calloc(capacity, sizeof(Slot)))
-        if not slots:
-            raise MemoryError
-        self.slots = slots
+        self.slots = cast(pointer[Slot], memory.zeros(capacity * sizeof(Slot)))
         self.capacity = capacity
         for place in range(old_capacity):
             if old_slots[place].key:
                 self._slot(old_slots[place].key)[0] = old_slots[place]
-        free(old_slots)
+        self.memory = memory
         return 0
 
     def _home(self, key: uint64_t) -> pointer[Slot]:
@@ -129,7 +128,8 @@ class KeyTable:
         slot.key = key
         slot.number = self.count
         if 2 * self.count > self.capacity:
-            self._allocate(2 * self.capacity)
+            with cython.gil:
+                self._move(Buffer(), 2 * self.capacity)
         return self.count - 1
 
     def clear(self) -> cython.void:
@@ -149,10 +149,15 @@ def mix(first: uint64_t, second: uint64_t) -> uint64_t:
     return (value ^ (value >> 29)) | (cast(uint64_t, 1) << 63)
 
 
-def mix_all(first: uint64_t, values: pointer[uint64_t], count: Py_ssize_t) -> cython.void:
-    """Mix each value with `first`, but leave 0 as it is."""
+def mix_all(
+    firsts: pointer[cython.const[uint64_t]],
+    step: Py_ssize_t,
+    values: pointer[uint64_t],
+    count: Py_ssize_t,
+) -> cython.void:
+    """Mix `firsts[i * step]` into each `values[i]` but those that are 0."""
     for position in range(count):
-        values[position] = mix(first, values[position]) * (values[position] != 0)
+        values[position] = mix(firsts[position * step], values[position]) * (values[position] != 0)
 
 
 def hash_bytes(data: p_const_char, length: Py_ssize_t, readable: Py_ssize_t) -> uint64_t:

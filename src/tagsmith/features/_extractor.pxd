@@ -93,6 +93,9 @@ cdef class Extractor:
     ) noexcept nogil
     cdef void token_keys(self, const Template* template, Py_ssize_t count, uint64_t* keys) noexcept nogil
     cdef Py_ssize_t type_keys(self, const Template* template, int number, uint64_t* keys) noexcept nogil
+    cdef void plain_keys(
+        self, const int* templates, Py_ssize_t count, int number, uint64_t* keys
+    ) noexcept nogil
 
 
 cdef float bag_value(Py_ssize_t size) noexcept nogil

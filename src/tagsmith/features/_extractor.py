@@ -11,7 +11,7 @@ from cython.cimports.libc.math import sqrtf
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import Packer, Text, view
-from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, hash_bytes, mix, mix_all
+from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, hash_bytes, mix_all
 from cython.cimports.tagsmith.features._context import Document, Mention, Window, match_names
 from cython.cimports.tagsmith.features._extractor import (
     LANE,
@@ -254,24 +254,51 @@ class Extractor:
             for rank in range(size):
                 key = combine(key, lanes[rank][token])
             keys[token] = key
-        mix_all(template.seed, keys, count)
+        mix_all(address(template.seed), 0, keys, count)
 
     def type_keys(
         self, template: pointer[cython.const[Template]], number: cython.int, keys: pointer[uint64_t]
     ) -> Py_ssize_t:
         """The keys, some maybe 0, when all atoms look at one word type. Returns their number."""
-        word = address(self.types.types[number])
-        count: Py_ssize_t = word.ngram_count if template.ngrams else 1
-        values = self.types.values + number * self.types.width
-        for place in range(count):
-            key: uint64_t = 1
-            if template.ngrams:
-                key = combine(key, self.types.ngrams[word.first_ngram + place])
-            else:
-                for rank in range(template.size):
-                    key = combine(key, values[template.atoms[rank].attribute])
-            keys[place] = mix(template.seed, key) if key else 0
+        count: Py_ssize_t = 1
+        if template.ngrams:
+            word = address(self.types.types[number])
+            count = word.ngram_count
+            for place in range(count):
+                keys[place] = combine(1, self.types.ngrams[word.first_ngram + place])
+        else:
+            keys[0] = _combined(template, self.types.values + number * self.types.width)
+        mix_all(address(template.seed), 0, keys, count)
         return count
+
+    def plain_keys(
+        self,
+        templates: cython.p_const_int,
+        count: Py_ssize_t,
+        number: cython.int,
+        keys: pointer[uint64_t],
+    ) -> cython.void:
+        """`type_keys` for several templates, by their numbers. None may be of n-grams.
+
+        `keys` needs room for twice as many.
+        """
+        values = self.types.values + number * self.types.width
+        seeds = keys + count
+        for rank in range(count):
+            keys[rank] = _combined(self.templates + templates[rank], values)
+            seeds[rank] = self.templates[templates[rank]].seed
+        mix_all(seeds, 1, keys, count)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _combined(template: pointer[cython.const[Template]], values: pointer[uint64_t]) -> uint64_t:
+    key: uint64_t = combine(1, values[template.atoms[0].attribute]) if template.size else 1
+    for rank in range(1, template.size):
+        key = combine(key, values[template.atoms[rank].attribute])
+    return key
 
 
 def bag_value(size: Py_ssize_t) -> cython.float:

@@ -6,6 +6,7 @@ from tagsmith.features._weights cimport Lookup
 
 
 cdef enum:
+    CACHE_BYTES = 48 << 20  # for all that a worker keeps about words
     MAX_COMPONENTS = 128  # of a word vector
 
 
@@ -22,6 +23,7 @@ cdef class Projection:
     cdef const float[::1] units
     cdef short pairs[256][2]
 
+    cdef void warm(self, int row) noexcept nogil
     cdef void decode(self, int row, short* levels) noexcept nogil
     cdef void add(self, Py_ssize_t term, const short* levels, float* sums) noexcept nogil
 
@@ -34,7 +36,7 @@ cdef class Folds:
     cdef readonly list unfolded
     cdef const int[::1] templates, targets, vector_targets
     cdef Slot* slots
-    cdef Py_ssize_t slot_count, token_slots, mention_slots, width, type_size, count
+    cdef Py_ssize_t plain_count, slot_count, token_slots, mention_slots, width, type_size, count
     cdef float step
     cdef short* rows
     cdef float* sums

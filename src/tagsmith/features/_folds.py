@@ -18,7 +18,7 @@ from cython import (
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, prefetch
 from cython.cimports.tagsmith.features._extractor import MAX_NGRAMS, Atom, Extractor, Source
-from cython.cimports.tagsmith.features._folds import MAX_COMPONENTS, Slot
+from cython.cimports.tagsmith.features._folds import CACHE_BYTES, MAX_COMPONENTS, Slot
 from cython.cimports.tagsmith.features._weights import Lookup, Use
 
 _STEPS = 32000  # what the limits of all slots add up to, so that no sum overflows
@@ -48,6 +48,10 @@ class Projection:
             units[term] = unit * level_unit
         self.weights, self.units = weights, units
         self.sizes = (plan.vector_terms[:, 3] + 7) // 8 * 8
+
+    def warm(self, row: cython.int) -> cython.void:
+        prefetch(address(self.codes[row, 0]))
+        prefetch(address(self.codes[row, self.codes.shape[1] - 1]))
 
     def decode(self, row: cython.int, levels: p_short) -> cython.void:
         codes: cython.p_const_uchar = address(self.codes[row, 0])
@@ -96,8 +100,11 @@ class Folds:
         slot_of = np.array([slots.index(place) if place else -1 for place in places], np.int32)
         keyed, of_vectors = slot_of[: extractor.feature_count], slot_of[extractor.feature_count :]
         self.unfolded = np.flatnonzero(keyed < 0).tolist()
-        self.templates = np.flatnonzero(keyed >= 0).astype(np.int32)
-        self.targets = keyed[keyed >= 0] * self.width
+        has_ngrams = np.array([template.has_ngrams for template in plan.keyed_templates], bool)
+        plain = np.flatnonzero((keyed >= 0) & ~has_ngrams)
+        self.plain_count = len(plain)
+        self.templates = np.append(plain, np.flatnonzero(has_ngrams)).astype(np.int32)
+        self.targets = keyed[self.templates] * self.width
         self.vector_targets = of_vectors * self.width
 
         limits = np.bincount(slot_of + 1, np.abs(peaks), len(slots) + 1)[1:]
@@ -111,8 +118,9 @@ class Folds:
             self.slots[slot] = Slot(Atom(source, 0, offset, 0), limits[slot] / self.step)
             self.token_slots += source == Source.TOKEN
             self.mention_slots += source == Source.MENTION
-        self.lookup = Lookup(table, len(self.templates) * MAX_NGRAMS)
+        self.lookup = Lookup(table, 2 * len(plain) + int(has_ngrams.sum()) * MAX_NGRAMS)
         self.row_memory = Buffer()
+        self.row_memory.zeros(CACHE_BYTES)
         self.sum_memory = Buffer()
         self.sums = cast(p_float, self.sum_memory.reserve(4 * self.type_size))
 
@@ -120,6 +128,9 @@ class Folds:
         count = self.extractor.types.count
         if count > self.count:
             self.rows = cast(p_short, self.row_memory.reserve(2 * count * self.type_size))
+            if self.projection is not None:
+                for number in range(self.count, count):
+                    self.projection.warm(max(self.extractor.types.types[number].vector, 0))
             for number in range(self.count, count):
                 self._sum(number)
                 self._round(self.rows + number * self.type_size)
@@ -130,11 +141,12 @@ class Folds:
 
     def _sum(self, number: cython.int) -> cython.void:
         vector = self.extractor.types.types[number].vector if self.projection is not None else -1
-        if vector >= 0:
-            prefetch(address(self.projection.codes[vector, 0]))
-            prefetch(address(self.projection.codes[vector, self.projection.codes.shape[1] - 1]))
-        count: Py_ssize_t = 0
-        for rank in range(self.templates.shape[0]):
+        count = self.plain_count
+        if count:
+            self.extractor.plain_keys(address(self.templates[0]), count, number, self.lookup.keys)
+        for rank in range(count):
+            self.lookup.uses[rank] = Use(self.targets[rank], 1)
+        for rank in range(self.plain_count, self.templates.shape[0]):
             template = self.extractor.templates + self.templates[rank]
             for _ in range(self.extractor.type_keys(template, number, self.lookup.keys + count)):
                 self.lookup.uses[count] = Use(self.targets[rank], 1)

@@ -23,8 +23,8 @@ cdef class Scorer:
     cdef Buffer sum_memory
 
     cdef void add_up(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) noexcept nogil
-    cdef void _find_folds(self, const short** words, Py_ssize_t count) noexcept nogil
-    cdef void _add_folds(self, const short** words, Py_ssize_t first, Py_ssize_t end) noexcept nogil
+    cdef void _warm(self, Py_ssize_t first, Py_ssize_t count) noexcept nogil
+    cdef void _add_folds(self, Py_ssize_t first, Py_ssize_t end) noexcept nogil
     cdef void _add_bag(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) noexcept nogil
     cdef void _add_mentions(self, Py_ssize_t token, float* sums) noexcept nogil
     cdef void _add_given(self, Py_ssize_t token, float* sums) noexcept nogil

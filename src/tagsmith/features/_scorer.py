@@ -7,10 +7,10 @@ own, are looked up at each token.
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, cast, declare, p_const_short, p_float, p_int, pointer
+from cython import Py_ssize_t, cast, declare, p_const_short, p_float, p_int
 from cython.cimports.tagsmith.core._memory import Buffer, prefetch
 from cython.cimports.tagsmith.features._context import MAX_MENTIONS, Mention
-from cython.cimports.tagsmith.features._extractor import LANE, MAX_OFFSET, STRETCH, bag_value
+from cython.cimports.tagsmith.features._extractor import STRETCH, bag_value
 from cython.cimports.tagsmith.features._folds import Folds
 from cython.cimports.tagsmith.features._scorer import BUNDLE
 from cython.cimports.tagsmith.features._weights import Lookup, Use
@@ -38,9 +38,8 @@ class Scorer:
     def add_up(self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t) -> cython.void:
         """Fill `sums` for up to STRETCH tokens of a sentence."""
         # The steps are interleaved, so that each one's memory arrives while another works.
-        words = declare(p_const_short[LANE])
+        self._warm(first, count)
         self.extractor.gather(sentence, first, count, self.lane_count)
-        self._find_folds(words + MAX_OFFSET, count)
         size: Py_ssize_t = 0
         for rank in range(self.unfolded.shape[0]):
             template = self.extractor.templates + self.unfolded[rank]
@@ -49,9 +48,9 @@ class Scorer:
                 self.lookup.uses[size + token] = Use(token * self.width, 1)
             size += count
         self.lookup.sift(size)
-        self._add_folds(words + MAX_OFFSET, 0, count // 2)
+        self._add_folds(0, count // 2)
         self.lookup.locate()
-        self._add_folds(words + MAX_OFFSET, count // 2, count)
+        self._add_folds(count // 2, count)
         self.lookup.add_to(self.sums)
 
         if self.folds.token_slots + self.folds.mention_slots < self.folds.slot_count:
@@ -64,29 +63,32 @@ class Scorer:
                 sums = self.sums + token * self.width
                 self._add_given(self.extractor.origin + first + token, sums)
 
-    def _find_folds(self, words: pointer[p_const_short], count: Py_ssize_t) -> cython.void:
-        """Point `words[token]` at the folds of each gathered token, and have them fetched."""
+    def _warm(self, first: Py_ssize_t, count: Py_ssize_t) -> cython.void:
+        """Have what is kept about these tokens' words fetched from memory."""
+        numbers = self.extractor.numbers + first
+        for token in range(count):
+            prefetch(self.extractor.types.values + numbers[token] * self.extractor.types.width)
         lines: Py_ssize_t = self.folds.token_slots * self.width // 32 + 1
-        for token in range(-self.extractor.reach, count + self.extractor.reach):
-            words[token] = self.folds.rows + self.extractor.nearby[token] * self.folds.type_size
+        for token in range(count):
+            rows = self.folds.rows + numbers[token] * self.folds.type_size
             for line in range(lines):
-                prefetch(words[token] + 32 * line)
+                prefetch(rows + 32 * line)
 
-    def _add_folds(
-        self, words: pointer[p_const_short], first: Py_ssize_t, end: Py_ssize_t
-    ) -> cython.void:
+    def _add_folds(self, first: Py_ssize_t, end: Py_ssize_t) -> cython.void:
         """Start these tokens' `sums` from the folds."""
         rows = declare(p_const_short[BUNDLE])
         step: cython.float = self.folds.step
         width: Py_ssize_t = self.width // 8 * 8
         slots, slot_count = self.folds.slots, self.folds.token_slots
+        nearby = self.extractor.nearby
         for bundle in range(max(slot_count - 1, 0) // BUNDLE + 1):
             for token in range(first, end):
                 for rank in range(BUNDLE):
                     slot = bundle * BUNDLE + rank
                     rows[rank] = self.nothing
                     if slot < slot_count:
-                        rows[rank] = words[token + slots[slot].atom.offset] + slot * width
+                        number: Py_ssize_t = nearby[token + slots[slot].atom.offset]
+                        rows[rank] = self.folds.rows + number * self.folds.type_size + slot * width
                 sums = self.sums + token * width
                 for column in range(width):
                     steps: cython.short = rows[0][column] + rows[1][column] + rows[2][column]

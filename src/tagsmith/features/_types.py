@@ -9,6 +9,8 @@ from cython.cimports.tagsmith.core._memory import Buffer, KeyTable, mix, prefetc
 from cython.cimports.tagsmith.features._spelling import NO_LETTERS, UPPER_CASE, Attribute, Spelling
 from cython.cimports.tagsmith.features._types import ROW_BITS, WordType
 
+_USUAL_TYPES = 1 << 16  # room that costs nothing until it is used, and saves moving
+
 
 class WordTable:
     """A number for each word, found among sorted hashes, so that loading builds little.
@@ -19,7 +21,7 @@ class WordTable:
     def __init__(self, keys, values):
         self.keys = keys
         self.values = values
-        bits: cython.int = max(len(keys).bit_length(), 1)
+        bits: cython.int = max(len(keys).bit_length() - 2, 1)
         self.shift = 64 - bits
         self.starts = np.zeros((1 << bits) + 1, np.int32)
         for place in range(self.keys.shape[0]):
@@ -28,10 +30,11 @@ class WordTable:
 
     def warm(self, key: uint64_t) -> cython.void:
         """Have what `get` will read fetched from memory while other work goes on."""
-        low: Py_ssize_t = self.starts[key >> self.shift]
-        if low < self.keys.shape[0]:
-            prefetch(address(self.keys[low]))
-            prefetch(address(self.values[low]))
+        for side in range(2):
+            place: Py_ssize_t = self.starts[(key >> self.shift) + side] - side
+            if 0 <= place < self.keys.shape[0]:
+                prefetch(address(self.keys[place]))
+                prefetch(address(self.values[place]))
 
     def get(self, key: uint64_t) -> cython.int:
         """The key's value, or -1."""
@@ -64,6 +67,7 @@ class WordTypes:
         self.index = KeyTable()
         self.type_memory = Buffer()
         self.value_memory = Buffer()
+        self.value_memory.zeros(_USUAL_TYPES * self.width * 8)
         self.ngram_memory = Buffer()
         self.clear()
 

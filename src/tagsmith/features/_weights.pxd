@@ -42,6 +42,8 @@ cdef class Lookup:
     cdef WeightTable table
     cdef uint64_t* keys
     cdef Use* uses
+    cdef uint64_t* sifted_keys
+    cdef Use* sifted_uses
     cdef int* places
     cdef Hit* dense
     cdef Hit* sparse

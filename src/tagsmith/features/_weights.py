@@ -97,28 +97,31 @@ class Lookup:
     def __init__(self, table: WeightTable, room: Py_ssize_t):
         self.table = table
         self.memory = Buffer()
-        size: Py_ssize_t = 2 * sizeof(Hit) + 8 + sizeof(Use) + 4
+        size: Py_ssize_t = 2 * (sizeof(Hit) + 8 + sizeof(Use)) + 4
         self.dense = cast(pointer[Hit], self.memory.reserve(room * size))
         self.sparse = self.dense + room
         self.keys = cast(pointer[uint64_t], self.sparse + room)
-        self.uses = cast(pointer[Use], self.keys + room)
-        self.places = cast(p_int, self.uses + room)
+        self.sifted_keys = self.keys + room
+        self.uses = cast(pointer[Use], self.sifted_keys + room)
+        self.sifted_uses = self.uses + room
+        self.places = cast(p_int, self.sifted_uses + room)
 
     def sift(self, count: Py_ssize_t) -> cython.void:
         """Drop most of the keys that have no weights."""
         sieve, mask = self.table.sieve, self.table.sieve_mask
         keys, uses = self.keys, self.uses
+        sifted_keys, sifted_uses = self.sifted_keys, self.sifted_uses
         kept: Py_ssize_t = 0
         for place in range(count):
             key: uint64_t = keys[place]
-            keys[kept] = key
-            uses[kept] = uses[place]
+            sifted_keys[kept] = key
+            sifted_uses[kept] = uses[place]
             kept += not _sieve_bits(key) & ~sieve[key >> 32 & mask]
         self.count = kept
-        self.table.index.warm(keys, kept)
+        self.table.index.warm(sifted_keys, kept)
 
     def locate(self) -> cython.void:
-        self.table.index.find_all(self.keys, self.count, self.places)
+        self.table.index.find_all(self.sifted_keys, self.count, self.places)
         pieces, block, width = self.table.pieces, self.table.block, self.table.width
         dense: pointer[Hit] = self.dense
         sparse: pointer[Hit] = self.sparse
@@ -126,7 +129,7 @@ class Lookup:
             place: Py_ssize_t = self.places[rank]
             dense.row = block + (place >> 1) * width
             sparse.row = pieces + (place >> 1)
-            dense.use = sparse.use = self.uses[rank]
+            dense.use = sparse.use = self.sifted_uses[rank]
             dense += place & (place >= 0)
             sparse += ~place & 1
         self.dense_count = dense - self.dense

@@ -59,7 +59,7 @@ class Transitions:
         self.gains = np.zeros((self.states, self.stride), np.float32)
         for best in range(self.states):
             for state in range(self.states):
-                gain: cython.float = -_UNBOUNDED
+                gain: cython.float = 0
                 for following in range(self.stride):
                     gain = max(gain, self.table[state, following] - self.table[best, following])
                 self.gains[best, state] = min(gain, _UNBOUNDED)

@@ -43,6 +43,7 @@ cdef class Trellis:
     cdef Pruning pruning
     cdef Py_ssize_t length, columns
     cdef double offset
+    cdef short* favourite
     cdef Node* nodes
     cdef Py_ssize_t* firsts
     cdef int* path
@@ -62,6 +63,8 @@ cdef class Trellis:
     cdef Candidates _within_reach(self, Offer candidates) noexcept nogil
     cdef const float* _arrivals(self, Offer candidates) noexcept nogil
     cdef const float* _with_ends(self, Offer candidates) noexcept nogil
+    cdef bint _wins(self, Offer candidates, const float* arrivals, int state) noexcept nogil
+    cdef bint _can_bound(self) noexcept nogil
     cdef Py_ssize_t _survivors(self, Offer candidates, float best) noexcept nogil
     cdef Py_ssize_t _narrow(self, Py_ssize_t count) noexcept nogil
     cdef float link(self, int previous, int following) noexcept nogil

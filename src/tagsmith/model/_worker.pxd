@@ -12,6 +12,10 @@ from tagsmith.lattice._ranking cimport Ranking
 from tagsmith.lattice._trellis cimport Candidates, Pruning, Trellis
 
 
+cdef enum:
+    FAVOURITES = 0x1000
+
+
 @cython.final
 cdef class Choices:
     cdef const int64_t[::1] bounds
@@ -35,6 +39,7 @@ cdef class Worker:
     cdef Pruning usual
     cdef bint exhaustive
     cdef Py_ssize_t most_types
+    cdef short favourites[FAVOURITES]  # by word type; rare types share one
     cdef float* priors
     cdef float* scores
     cdef Buffer scratch

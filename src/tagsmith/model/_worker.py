@@ -9,19 +9,19 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import as_word_list, pick
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.features._extractor import STRETCH, Extractor
-from cython.cimports.tagsmith.features._folds import Folds
+from cython.cimports.tagsmith.features._folds import CACHE_BYTES, Folds
 from cython.cimports.tagsmith.features._guesser import Shortlists
 from cython.cimports.tagsmith.features._scorer import Scorer
 from cython.cimports.tagsmith.lattice._posterior import Posterior
 from cython.cimports.tagsmith.lattice._ranking import Ranking
 from cython.cimports.tagsmith.lattice._trellis import Candidates, Pruning, Trellis
+from cython.cimports.tagsmith.model._worker import FAVOURITES
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.sparse import Sparse
 
 _UNLIMITED = declare(cython.float, 1e9)
 _FORCED = declare(cython.float, -200)  # an allowed tag that the model holds impossible
-_CACHE_BYTES = 48 << 20
 
 
 class Choices:
@@ -63,7 +63,7 @@ class Worker:
         listed = self.shortlists is not None and self.shortlists.guesser.longest > 0
         if len(sizes) > 1 or listed == self.trellis.transitions.dense:
             raise ValueError("the parts of the model disagree about its states")
-        self.most_types = _CACHE_BYTES // type_bytes
+        self.most_types = CACHE_BYTES // type_bytes
         if engine.dictionary is not None:
             self.dictionary, entries = engine.dictionary
             self.entries = Choices(entries, entries.row_count, count)
@@ -251,6 +251,8 @@ class Worker:
                 if self.network.hidden:
                     self.network.activate(sums)
                 self.network.score(sums, address(candidates), self.scores)
+            number: cython.uint = self.extractor.numbers[first + token]
+            self.trellis.favourite = self.favourites + number % FAVOURITES
             if not self.trellis.advance(address(candidates)):
                 return 0
             if self.exhaustive:
