@@ -1,6 +1,7 @@
 """Many sentences as flat arrays: what readers, the tokenizer and taggers hand to each other."""
 
 import gc
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -57,10 +58,9 @@ def window_starts(
     if documents is None:
         return np.arange(len(bounds) - 1)
     edges = [0, *(np.flatnonzero(documents[1:] != documents[:-1]) + 1).tolist(), len(documents)]
-    after_full = np.searchsorted(bounds, bounds + DOCUMENT_WINDOW).tolist()
-    starts = []
+    starts, offsets = [], bounds.tolist()
     for start, end in pairwise(edges):
         while start < end:
             starts.append(start)
-            start = after_full[start]
+            start = bisect_left(offsets, offsets[start] + DOCUMENT_WINDOW, start, end)
     return np.array(starts, np.int64)

@@ -30,7 +30,7 @@ from tagsmith.core.batch import window_starts
 
 
 class Extractor:
-    """Holds a batch, and one open window of it: a sentence, or part of a document.
+    """Holds a batch, and one open window of it: a sentence, or a run of them.
 
     Tokens are numbered from the window's start, which is token `origin` of the batch.
     `numbers[column, token]` are word types. One thread uses it at a time.
@@ -93,9 +93,13 @@ class Extractor:
         self.bounds = address(bounds[0])
         for column, strings in enumerate((batch.words, *batch.inputs)):
             self.columns[cast(Py_ssize_t, column)] = view(strings)
-        self.windowed = self.document is not None and batch.documents is not None
+        # To a model that ignores documents all is one, since wide windows are quicker to number.
+        documents = (
+            batch.documents if self.document is not None else np.zeros(len(bounds) - 1, np.int64)
+        )
+        self.windowed = documents is not None and len(bounds) > 2
         if self.windowed:
-            self.windows = np.append(window_starts(batch.bounds, batch.documents), len(bounds) - 1)
+            self.windows = np.append(window_starts(batch.bounds, documents), len(bounds) - 1)
         self.described = given is not None
         if self.described:
             self.given_bounds, self.given_keys, self.given_values = given

@@ -6,7 +6,7 @@ from tagsmith.features._weights cimport Lookup
 
 
 cdef enum:
-    CACHE_BYTES = 48 << 20  # for all that a worker keeps about words
+    TOGETHER = 4  # types summed in one go
     MAX_COMPONENTS = 128  # of a word vector
 
 
@@ -43,5 +43,7 @@ cdef class Folds:
     cdef Buffer slot_memory, row_memory, sum_memory
 
     cdef int add_new_types(self) except -1 nogil
-    cdef void _sum(self, int number) noexcept nogil
-    cdef void _round(self, short* rows) noexcept nogil
+    cdef void _sum(self, Py_ssize_t first, Py_ssize_t size) noexcept nogil
+    cdef Py_ssize_t _list(self, int number, Py_ssize_t target, Py_ssize_t count) noexcept nogil
+    cdef void _project(self, int vector, float* sums) noexcept nogil
+    cdef void _round(self, float* sums, short* rows) noexcept nogil

@@ -18,7 +18,7 @@ from cython import (
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, prefetch
 from cython.cimports.tagsmith.features._extractor import MAX_NGRAMS, Atom, Extractor, Source
-from cython.cimports.tagsmith.features._folds import CACHE_BYTES, MAX_COMPONENTS, Slot
+from cython.cimports.tagsmith.features._folds import MAX_COMPONENTS, TOGETHER, Slot
 from cython.cimports.tagsmith.features._weights import Lookup, Use
 
 _STEPS = 32000  # what the limits of all slots add up to, so that no sum overflows
@@ -86,7 +86,7 @@ class Folds:
     A last slot, if there is one after these, has what a word adds to its whole sentence.
     """
 
-    def __init__(self, plan, extractor: Extractor, table, projection, peaks):
+    def __init__(self, plan, extractor: Extractor, table, projection, peaks, room):
         self.extractor = extractor
         self.projection = projection
         self.width = table.width
@@ -118,58 +118,75 @@ class Folds:
             self.slots[slot] = Slot(Atom(source, 0, offset, 0), limits[slot] / self.step)
             self.token_slots += source == Source.TOKEN
             self.mention_slots += source == Source.MENTION
-        self.lookup = Lookup(table, 2 * len(plain) + int(has_ngrams.sum()) * MAX_NGRAMS)
+        most_keys = 2 * len(plain) + int(has_ngrams.sum()) * MAX_NGRAMS
+        self.lookup = Lookup(table, TOGETHER * most_keys)
         self.row_memory = Buffer()
-        self.row_memory.zeros(CACHE_BYTES)
+        self.row_memory.zeros(room)
         self.sum_memory = Buffer()
-        self.sums = cast(p_float, self.sum_memory.reserve(4 * self.type_size))
+        self.sums = cast(p_float, self.sum_memory.reserve(4 * TOGETHER * self.type_size))
 
     def add_new_types(self) -> cython.int:
         count = self.extractor.types.count
         if count > self.count:
             self.rows = cast(p_short, self.row_memory.reserve(2 * count * self.type_size))
-            if self.projection is not None:
-                for number in range(self.count, count):
-                    self.projection.warm(max(self.extractor.types.types[number].vector, 0))
-            for number in range(self.count, count):
-                self._sum(number)
-                self._round(self.rows + number * self.type_size)
-                if number & 0x3FFF == 0x3FFF:
-                    check_interrupt()
-            self.count = count
+        while self.count < count:
+            size: Py_ssize_t = min(count - self.count, TOGETHER)
+            self._sum(self.count, size)
+            for rank in range(size):
+                rows = self.rows + (self.count + rank) * self.type_size
+                self._round(self.sums + rank * self.type_size, rows)
+            self.count += size
+            if self.count & 0x3FFF < size:
+                check_interrupt()
         return 0
 
-    def _sum(self, number: cython.int) -> cython.void:
-        vector = self.extractor.types.types[number].vector if self.projection is not None else -1
-        count = self.plain_count
-        if count:
-            self.extractor.plain_keys(address(self.templates[0]), count, number, self.lookup.keys)
-        for rank in range(count):
-            self.lookup.uses[rank] = Use(self.targets[rank], 1)
-        for rank in range(self.plain_count, self.templates.shape[0]):
-            template = self.extractor.templates + self.templates[rank]
-            for _ in range(self.extractor.type_keys(template, number, self.lookup.keys + count)):
-                self.lookup.uses[count] = Use(self.targets[rank], 1)
-                count += 1
+    def _sum(self, first: Py_ssize_t, size: Py_ssize_t) -> cython.void:
+        """Fill `sums` for a few types at once, so that their trips to memory overlap."""
+        words = self.extractor.types.types + first
+        count: Py_ssize_t = 0
+        for rank in range(size):
+            if self.projection is not None and words[rank].vector >= 0:
+                self.projection.warm(words[rank].vector)
+            count = self._list(first + rank, rank * self.type_size, count)
         self.lookup.sift(count)
-        memset(self.sums, 0, 4 * self.type_size)
+        memset(self.sums, 0, 4 * size * self.type_size)
         self.lookup.locate()
-        if vector >= 0:
-            levels = declare(cython.short[MAX_COMPONENTS])
-            memset(levels, 0, sizeof(levels))
-            self.projection.decode(vector, levels)
-            for term in range(self.vector_targets.shape[0]):
-                self.projection.add(term, levels, self.sums + self.vector_targets[term])
+        for rank in range(size):
+            if self.projection is not None and words[rank].vector >= 0:
+                self._project(words[rank].vector, self.sums + rank * self.type_size)
         self.lookup.add_to(self.sums)
 
-    def _round(self, rows: p_short) -> cython.void:
+    def _list(self, number: cython.int, target: Py_ssize_t, count: Py_ssize_t) -> Py_ssize_t:
+        """Add a type's keys to the `count` in the lookup. Returns their new number."""
+        keys, uses = self.lookup.keys, self.lookup.uses
+        if self.plain_count:
+            templates = address(self.templates[0])
+            self.extractor.plain_keys(templates, self.plain_count, number, keys + count)
+        for rank in range(self.plain_count):
+            uses[count + rank] = Use(target + self.targets[rank], 1)
+        count += self.plain_count
+        for rank in range(self.plain_count, self.templates.shape[0]):
+            template = self.extractor.templates + self.templates[rank]
+            for _ in range(self.extractor.type_keys(template, number, keys + count)):
+                uses[count] = Use(target + self.targets[rank], 1)
+                count += 1
+        return count
+
+    def _project(self, vector: cython.int, sums: p_float) -> cython.void:
+        levels = declare(cython.short[MAX_COMPONENTS])
+        memset(levels, 0, sizeof(levels))
+        self.projection.decode(vector, levels)
+        for term in range(self.vector_targets.shape[0]):
+            self.projection.add(term, levels, sums + self.vector_targets[term])
+
+    def _round(self, sums: p_float, rows: p_short) -> cython.void:
         width: Py_ssize_t = self.width // 8 * 8
         per_unit: cython.float = 1 / self.step
         rounding: cython.float = 32768.5  # makes it positive, so that the cast rounds down
         for slot in range(self.slot_count):
-            sums = self.sums + slot * width
             row = rows + slot * width
+            exact = sums + slot * width
             limit: cython.float = self.slots[slot].limit
             for column in range(width):
-                steps: cython.float = min(max(sums[column] * per_unit, -limit), limit)
+                steps: cython.float = min(max(exact[column] * per_unit, -limit), limit)
                 row[column] = cast(cython.int, steps + rounding) - 32768

@@ -19,8 +19,9 @@ class Folds:
         table: WeightTable,
         projection: Projection | None,
         peaks: NDArray[np.float32] | None,
+        room: int,
     ) -> None:
         """`peaks` has the most that each template adds to a column, the vector templates last.
 
-        Without them nothing is folded or rounded.
+        Without them nothing is folded or rounded. `room` bytes are set aside for the rows.
         """

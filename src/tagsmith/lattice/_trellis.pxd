@@ -52,6 +52,7 @@ cdef class Trellis:
     cdef float* links
     cdef float* arrivals
     cdef float* closing
+    cdef float* no_gains
     cdef float* near_scores
     cdef int* near_states
     cdef int* kept

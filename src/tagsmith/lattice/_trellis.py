@@ -52,11 +52,12 @@ class Trellis:
         self.scratch = Buffer()
         self.memo_memory = Buffer()
         width: Py_ssize_t = transitions.stride + 4
-        self.totals = cast(p_float, self.scratch.reserve(7 * width * sizeof(cython.float)))
+        self.totals = cast(p_float, self.scratch.zeros(8 * width * sizeof(cython.float)))
         self.links = self.totals + width
         self.arrivals = self.links + width
         self.closing = self.arrivals + width
-        self.near_scores = self.closing + width
+        self.no_gains = self.closing + width
+        self.near_scores = self.no_gains + width
         self.near_states = cast(p_int, self.near_scores + width)
         self.kept = self.near_states + width
         self.version = 1
@@ -196,23 +197,19 @@ class Trellis:
         totals = self.totals
         kept = self.kept
         floor = best - self.pruning.slack
-        count: Py_ssize_t = 0
-        if not self._can_bound():
-            for place in range(candidates.count):
-                kept[count] = place
-                count += totals[place] >= floor
-            return count
         leader = position_of(totals, candidates.count, best)
+        gains = self.no_gains
+        if self._can_bound():
+            state: cython.int = candidates.states[leader] if candidates.states else leader
+            gains = address(self.transitions.gains[state, 0])
+        count: Py_ssize_t = 0
         if candidates.states:
-            gains = address(self.transitions.gains[candidates.states[leader], 0])
             for place in range(candidates.count):
                 kept[count] = place
                 count += totals[place] + gains[candidates.states[place]] >= floor
             return count
         # Most tokens keep the leader and at most one rival, which a vectorised sum then names.
-        gains = address(self.transitions.gains[leader, 0])
         tally: cython.int = 0
-        state: cython.int
         for state in range(cast(cython.int, candidates.count) // 4 * 4):
             tally += (ONE + state) & -cast(cython.int, totals[state] + gains[state] >= floor)
         if tally < 3 * ONE:
@@ -262,8 +259,6 @@ class Trellis:
         A `node` of -1 is the sentence's end.
         """
         choice = self.firsts[column]
-        if self.firsts[column + 1] - choice == 1:
-            return choice
         best: cython.float = _WORST
         for previous in range(self.firsts[column], self.firsts[column + 1]):
             score: cython.float = self.nodes[previous].score
@@ -279,7 +274,8 @@ class Trellis:
         """Set `path[token]` to the states of the best path."""
         node: Py_ssize_t = -1
         for column in range(self.length, 0, -1):
-            node = self.best_before(column, node)
+            is_alone: cython.bint = self.firsts[column + 1] - self.firsts[column] == 1
+            node = self.firsts[column] if is_alone else self.best_before(column, node)
             self.path[column - 1] = self.nodes[node].state
 
 

@@ -9,7 +9,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import as_word_list, pick
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.features._extractor import STRETCH, Extractor
-from cython.cimports.tagsmith.features._folds import CACHE_BYTES, Folds
+from cython.cimports.tagsmith.features._folds import Folds
 from cython.cimports.tagsmith.features._guesser import Shortlists
 from cython.cimports.tagsmith.features._scorer import Scorer
 from cython.cimports.tagsmith.lattice._posterior import Posterior
@@ -22,6 +22,7 @@ from tagsmith.core.sparse import Sparse
 
 _UNLIMITED = declare(cython.float, 1e9)
 _FORCED = declare(cython.float, -200)  # an allowed tag that the model holds impossible
+_CACHE_BYTES = 48 << 20
 
 
 class Choices:
@@ -52,7 +53,9 @@ class Worker:
         sizes = {count, self.trellis.transitions.states}
         if self.network is not None:
             table = engine.table
-            folds = Folds(engine.plan, self.extractor, table, engine.projection, engine.peaks)
+            folds = Folds(
+                engine.plan, self.extractor, table, engine.projection, engine.peaks, _CACHE_BYTES
+            )
             self.scorer = Scorer(folds, table)
             type_bytes += 2 * self.scorer.folds.type_size
             sizes.add(self.network.states)
@@ -63,7 +66,7 @@ class Worker:
         listed = self.shortlists is not None and self.shortlists.guesser.longest > 0
         if len(sizes) > 1 or listed == self.trellis.transitions.dense:
             raise ValueError("the parts of the model disagree about its states")
-        self.most_types = CACHE_BYTES // type_bytes
+        self.most_types = _CACHE_BYTES // type_bytes
         if engine.dictionary is not None:
             self.dictionary, entries = engine.dictionary
             self.entries = Choices(entries, entries.row_count, count)
