@@ -15,6 +15,8 @@ STAMPS = runpy.run_path(str(SOURCES / "tagsmith" / "core" / "build.py"))
 CHECKED = bool(os.environ.get("TAGSMITH_CHECKED"))  # bounds checks, for fuzzing
 # These let maxima and square roots vectorise. Kernels see no infinity; sums keep their order.
 VECTORISING = ["-fno-math-errno", "-fno-trapping-math", "-ffinite-math-only", "-fno-signed-zeros"]
+# The empty statement stops GCC from dropping calls to a function that does nothing but prefetch.
+PREFETCH = '({__builtin_prefetch(at); __asm__ volatile("");})'
 NO_COMPILER = """
 Building tagsmith from source needs a C compiler and Python's headers. Install them and try again:
   Debian, Ubuntu   sudo apt install build-essential python3-dev
@@ -29,7 +31,7 @@ Building tagsmith from source needs a C compiler and Python's headers. Install t
 class BuildKernels(build_ext):
     def build_extensions(self) -> None:
         is_msvc = self.compiler.compiler_type == "msvc"
-        self.compiler.define_macro("prefetch", "__noop" if is_msvc else "__builtin_prefetch")
+        self.compiler.define_macro("prefetch(at)", "" if is_msvc else PREFETCH)
         if not is_msvc:
             flags = [*(["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]), *VECTORISING]
             for extension in self.extensions:

@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 
 
 cdef extern from *:
-    void prefetch(const void* address) noexcept nogil  # the build names the compiler's own
+    void prefetch(const void* address) noexcept nogil  # a macro that the build defines
 
 
 @cython.final

@@ -80,7 +80,7 @@ class Scorer:
         step: cython.float = self.folds.step
         width: Py_ssize_t = self.width // 8 * 8
         slots, slot_count = self.folds.slots, self.folds.token_slots
-        nearby = self.extractor.nearby
+        nearby, folds, type_size = self.extractor.nearby, self.folds.rows, self.folds.type_size
         for bundle in range(max(slot_count - 1, 0) // BUNDLE + 1):
             for token in range(first, end):
                 for rank in range(BUNDLE):
@@ -88,7 +88,7 @@ class Scorer:
                     rows[rank] = self.nothing
                     if slot < slot_count:
                         number: Py_ssize_t = nearby[token + slots[slot].atom.offset]
-                        rows[rank] = self.folds.rows + number * self.folds.type_size + slot * width
+                        rows[rank] = folds + number * type_size + slot * width
                 sums = self.sums + token * width
                 for column in range(width):
                     steps: cython.short = rows[0][column] + rows[1][column] + rows[2][column]

@@ -34,7 +34,7 @@ def expectations(scores, rows, bounds, transitions, slack: cython.float = 10.0):
     for sentence in range(len(firsts) - 1):
         first: Py_ssize_t = firsts[sentence]
         length: Py_ssize_t = firsts[sentence + 1] - first
-        trellis.begin(length, Pruning(slack, slack, table.states))
+        trellis.begin(length, Pruning(slack, 1e9, table.states))
         for token in range(first, first + length):
             candidates = Candidates(table.stride, NULL, address(own[row_of[token], 0]))
             if not trellis.advance(address(candidates)):

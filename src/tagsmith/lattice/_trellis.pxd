@@ -20,7 +20,9 @@ ctypedef const Candidates* Offer
 
 cdef struct Pruning:
     float slack  # keep states on paths this close to the best one
-    float reach  # skip candidates whose own score is further than this behind the best one's
+    # The most that a state is thought to catch up: in a table of transitions at the next step, and
+    # otherwise on the candidate with the best score of its own.
+    float reach
     Py_ssize_t beam  # keep at most this many states a token
 
 

@@ -187,9 +187,10 @@ class Trellis:
         own = candidates.scores
         gains = address(self.transitions.gains[state, 0])
         floor: cython.float = arrivals[state] + own[state] - self.pruning.slack
+        reach = self.pruning.reach
         count: cython.int = 0
         for rival in range(candidates.count // 4 * 4):
-            count += arrivals[rival] + own[rival] + gains[rival] >= floor
+            count += arrivals[rival] + own[rival] + min(gains[rival], reach) >= floor
         return count == 1
 
     def _survivors(self, candidates: Offer, best: cython.float) -> Py_ssize_t:
@@ -210,15 +211,17 @@ class Trellis:
             return count
         # Most tokens keep the leader and at most one rival, which a vectorised sum then names.
         tally: cython.int = 0
+        reach = self.pruning.reach
         for state in range(cast(cython.int, candidates.count) // 4 * 4):
-            tally += (ONE + state) & -cast(cython.int, totals[state] + gains[state] >= floor)
+            survives: cython.int = totals[state] + min(gains[state], reach) >= floor
+            tally += (ONE + state) & -survives
         if tally < 3 * ONE:
             rival: cython.int = tally % ONE - leader if tally >= 2 * ONE else leader
             kept[0], kept[1] = min(leader, rival), max(leader, rival)
             return tally // ONE
         for place in range(candidates.count):
             kept[count] = place
-            count += totals[place] + gains[place] >= floor
+            count += totals[place] + min(gains[place], reach) >= floor
         return count
 
     def _narrow(self, count: Py_ssize_t) -> Py_ssize_t:

@@ -200,7 +200,8 @@ class Worker:
         count = self.extractor.token_count
         self.allowed = None if allowed is None else Choices(allowed, count, len(self.answers))
         self.exhaustive = search.exhaustive and not self.trellis.transitions.dense
-        return Pruning(search.slack, search.reach, search.beam)
+        forced: cython.bint = allowed is not None and self.trellis.transitions.dense
+        return Pruning(search.slack, _UNLIMITED if forced else search.reach, search.beam)
 
     def _bound_caches(self) -> cython.int:
         if self.extractor.types.count > self.most_types:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from tagsmith.core.spans import are_span_tags
 from tagsmith.core.sparse import Sparse
 from tagsmith.features._folds import Projection
 from tagsmith.features._guesser import Guesser
@@ -24,6 +25,7 @@ from tagsmith.model.states import DENSE_TAGS, States
 
 UNLIMITED = 1e9
 _OFF_LIST = 30  # in log probability
+_SPAN_REACH = 8  # likewise. Span rules leave exact pruning nothing to drop
 _FEW_STATES = 32  # up to which a wide search for probabilities is still cheap
 _MOST_BOUNDED = 300  # states; exact pruning takes cubic time to set up
 
@@ -33,7 +35,8 @@ Result = TypeVar("Result")
 class Search(NamedTuple):
     """Paths more than `slack` behind the best are dropped, and all but `beam` states a token.
 
-    In a large tag set, so are candidates whose own score is more than `reach` behind.
+    In a large tag set, so are candidates whose own score is more than `reach` behind. In a small
+    one, no state is thought to catch up more than that at the next step.
     """
 
     slack: float
@@ -68,6 +71,8 @@ class Engine:
             self.transitions.bound()
         if parameters.dictionary:
             self.dictionary = _dictionary(parameters)
+        is_crf = parameters.settings.algorithm == "crf" and not parameters.settings.textbook
+        self._is_span_crf = is_crf and not parameters.dictionary and are_span_tags(states.tags)
         self.usual = self.search(Decoding())
         self.for_sums = self._search_for_sums()
         self.idle = [Worker(self)]
@@ -119,7 +124,8 @@ class Engine:
         count, unit = len(self.answers), 1 / self.transitions.sharpness
         beam = min(decoding.width or count, count)
         if self.transitions.bounded:
-            return Search(0, UNLIMITED, beam)
+            trusts = self._is_span_crf and decoding.decoder != "exhaustive"
+            return Search(0, _SPAN_REACH * unit if trusts else UNLIMITED, beam)
         if decoding.decoder == "exhaustive":
             return Search(UNLIMITED, UNLIMITED, beam, exhaustive=True)
         if self.transitions.dense:
