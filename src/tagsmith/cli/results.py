@@ -11,7 +11,7 @@ from rich.console import Console
 
 from tagsmith.core.metrics import SHOWN_ROWS
 from tagsmith.core.tables import Table
-from tagsmith.evaluation.workers import Progress
+from tagsmith.core.workers import Progress
 
 _UNFOLDED = 10_000
 

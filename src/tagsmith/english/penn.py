@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from tagsmith.text.surface import RULE_TAGS, surface_class
+from tagsmith.core.surface import RULE_TAGS, surface_class
 
 
 class PennTag(StrEnum):

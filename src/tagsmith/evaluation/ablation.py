@@ -8,8 +8,8 @@ from tagsmith.core.errors import InputError
 from tagsmith.core.pairs import Tagged
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.tables import Table
+from tagsmith.core.workers import Progress, map_in_order
 from tagsmith.evaluation.scoring import Gold, Scoring, run
-from tagsmith.evaluation.workers import Progress, map_in_order
 from tagsmith.features.templates import GROUPS
 from tagsmith.learn.train import hold_out
 from tagsmith.model.settings import Settings

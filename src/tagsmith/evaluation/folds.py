@@ -13,9 +13,9 @@ from tagsmith.core.metrics import SHOWN_ROWS, Scores, count_scores
 from tagsmith.core.options import option
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.tables import Table
+from tagsmith.core.workers import Progress, map_in_order
 from tagsmith.evaluation.run import Run
 from tagsmith.evaluation.scoring import Gold, Scoring, known_words
-from tagsmith.evaluation.workers import Progress, map_in_order
 from tagsmith.model.tagger import Tagger
 
 SPLITS = ("sentences", "documents", "blocks")

@@ -13,6 +13,7 @@ from cython.cimports.cpython.unicode import (
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.tagsmith.core._batch import view
 from cython.cimports.tagsmith.core._memory import Buffer, mix
+from cython.cimports.tagsmith.core._surface import classify
 from cython.cimports.tagsmith.features._spelling import (
     LOWER_CASE,
     MIXED_CASE,
@@ -21,7 +22,6 @@ from cython.cimports.tagsmith.features._spelling import (
     UPPER_CASE,
     Attribute,
 )
-from cython.cimports.tagsmith.text._surface import classify
 
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _NGRAM_STARTS = declare(Py_ssize_t, 32)  # in the rest of a longer word, n-grams are not looked for

@@ -3,18 +3,18 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath, atomic_output
+from tagsmith.core.workers import Workers
 from tagsmith.formats.block import DocumentCounter, Reader
 from tagsmith.formats.corpus import Corpus, Input
 from tagsmith.formats.detect import CERTAIN_SUFFIXES, LIKELY_SUFFIXES
 from tagsmith.formats.options import require_format
 from tagsmith.formats.source import compressed, suffix_of
-from tagsmith.formats.workers import Workers
 from tagsmith.formats.writers import Part, Style, render
 
 Render = Callable[[Part], bytes]
@@ -96,7 +96,7 @@ def rewrite(
     numbering = _Numbering()
     format = restore = None
     gap = b""
-    with open_output(target.path) as write, closing(Workers(threads)) as workers:
+    with open_output(target.path) as write, Workers(threads) as workers:
         for file in files:
             with corpus.open(file, once=True) as opened:
                 reader = opened.reader

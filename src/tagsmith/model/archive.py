@@ -19,6 +19,8 @@ FORMAT_VERSION = 1
 _MANIFEST = "tagsmith.json"
 _CHECKSUM = "checksum"
 _MAX_INFLATION = 200  # only the manifest is compressed, and real ones shrink less than 20 times
+_LONGEST_HEADER = 4096
+_PIECE = 1 << 18
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -62,7 +64,7 @@ class Archive:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._members = _read_members(file)
-        self.manifest: dict[str, Any] = json.loads(self._members[_MANIFEST])
+        self.manifest: dict[str, Any] = json.loads(bytes(self._members[_MANIFEST]))
 
     def __contains__(self, name: str) -> bool:
         return f"{name}.npy" in self._members
@@ -70,7 +72,7 @@ class Archive:
     def array(self, name: str, dtype: type[Scalar] | None, dimensions: int = 1) -> NDArray[Scalar]:
         """A `dtype` of None takes floats of single or double precision."""
         data = self._members[f"{name}.npy"]
-        header = io.BytesIO(data)
+        header = io.BytesIO(data[:_LONGEST_HEADER])
         npy.read_magic(header)
         try:
             shape, transposed, stored = npy.read_array_header_1_0(header)
@@ -106,7 +108,7 @@ def strings(value: object) -> tuple[str, ...]:
     return tuple(value)
 
 
-def _read_members(file: IO[bytes]) -> dict[str, bytes]:
+def _read_members(file: IO[bytes]) -> dict[str, memoryview]:
     size = file.seek(0, io.SEEK_END)
     try:
         with zipfile.ZipFile(file) as archive:
@@ -119,10 +121,7 @@ def _read_members(file: IO[bytes]) -> dict[str, bytes]:
                 raise ModelError("the file would unpack to more than a model can")
             if any(entry.compress_type > zipfile.ZIP_DEFLATED for entry in entries):
                 raise ValueError("a member has a foreign compression")
-            members = {}
-            for entry in entries:
-                with archive.open(entry) as member:
-                    members[entry.filename] = member.read(entry.file_size + 1)
+            members = _unpack(archive, entries)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -132,7 +131,7 @@ def _read_members(file: IO[bytes]) -> dict[str, bytes]:
         OverflowError,
     ) as error:
         raise ModelError(f"this is not a tagsmith model, or it is damaged ({error})") from None
-    version = json.loads(members[_MANIFEST])["format"]
+    version = json.loads(bytes(members[_MANIFEST]))["format"]
     if version != FORMAT_VERSION:
         raise ModelError(
             f"the model has format {str(version)[:20]}, and this release reads {FORMAT_VERSION}; "
@@ -141,6 +140,21 @@ def _read_members(file: IO[bytes]) -> dict[str, bytes]:
     sums = {entry.filename: entry.CRC for entry in entries if entry.filename != _CHECKSUM}
     if members[_CHECKSUM] != _checksum(sums):
         raise ValueError("its checksum is wrong")
+    return members
+
+
+def _unpack(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo]) -> dict[str, memoryview]:
+    """Into one array, whose huge pages cost a fraction of the time that `bytes` would."""
+    starts = bounds_of([-(-entry.file_size // 64) * 64 for entry in entries]).tolist()
+    memory = np.zeros(starts[-1], np.uint8).data
+    members = {}
+    for entry, start in zip(entries, starts, strict=False):
+        end = start
+        with archive.open(entry) as member:
+            while piece := member.read(_PIECE):
+                memory[end : end + len(piece)] = piece
+                end += len(piece)
+        members[entry.filename] = memory[start:end].toreadonly()
     return members
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core.sparse import Sparse
+from tagsmith.core.surface import RULE_TAGS, surface_class
 from tagsmith.features._extractor import Extractor
 from tagsmith.features._guesser import Guesser
 from tagsmith.features._spelling import Attribute
@@ -25,7 +26,6 @@ from tagsmith.model.counts import HmmCounts, scheme_of
 from tagsmith.model.parameters import Parameters
 from tagsmith.model.settings import Settings
 from tagsmith.model.states import DENSE_TAGS, MAX_DENSE_STATES, States, pieces_of
-from tagsmith.text.surface import RULE_TAGS, surface_class
 
 HMM_CUT = Cut(longest=24, ratio=1e-3)
 WEIGHTS_CUT = Cut(longest=64, ratio=1e-4)

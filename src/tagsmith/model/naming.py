@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from tagsmith.core.surface import Surface
 from tagsmith.features._context import Mark
 from tagsmith.features._extractor import Source
 from tagsmith.features._listing import Listing
 from tagsmith.features._spelling import Attribute, Spelling
 from tagsmith.features.plan import Plan
 from tagsmith.features.templates import Atom
-from tagsmith.text.surface import Surface
 
 _CASINGS = {7: "only lower", 8: "only capitalised", 9: "capitals", 10: "unknown"}
 

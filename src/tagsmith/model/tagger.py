@@ -4,7 +4,7 @@ import io
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from tagsmith.core.output import StrPath, atomic_output
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.spans import find_spans
 from tagsmith.core.sparse import Sparse
+from tagsmith.core.workers import Workers
 from tagsmith.features._spelling import Attribute
 from tagsmith.features.wordlists import WordList, keys_of
 from tagsmith.model import file, hmm
@@ -83,8 +84,6 @@ class Tagger:
         beam: int | None = None,
     ) -> list[list[str]]:
         """The best tags for each sentence. `Sentence`s bring their documents and input columns."""
-        if threads < 1:
-            raise InputError(f"threads must be at least 1, not {threads}")
         search = self._engine.search(Decoding(decoder, beam))
 
         def work(fed: tuple[Any, Batch, Given | None]) -> list[list[str]]:
@@ -92,15 +91,10 @@ class Tagger:
             states = self._engine.run(Worker.best, batch, given, None, search)
             return label(states, batch.bounds, self._engine.answers)
 
-        batches = self._feeder.batches(sentences)
-        if threads == 1:
-            # A stream runs the caller's code, which may well need its cycles collected.
-            with collector_paused() if isinstance(sentences, list) else nullcontext():
-                return [tags for batch in map(work, batches) for tags in batch]
-        from multiprocessing.pool import ThreadPool
-
-        with ThreadPool(threads) as pool:
-            return [tags for batch in pool.imap(work, batches) for tags in batch]
+        # A stream runs the caller's code, which may well need its cycles collected.
+        paused = collector_paused() if isinstance(sentences, list) else nullcontext()
+        with Workers(threads) as workers, paused:
+            return list(chain.from_iterable(workers.map(work, self._feeder.batches(sentences))))
 
     def tag_batch(
         self, batch: Batch, *, decoder: str = "viterbi", beam: int | None = None

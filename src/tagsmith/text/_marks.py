@@ -1,12 +1,12 @@
 """The tokens that are not words: addresses, punctuation and emoticons."""
 
 import cython
+from cython.cimports.tagsmith.core._surface import classify
 from cython.cimports.tagsmith.text import _kinds as k
 from cython.cimports.tagsmith.text._characters import read_cluster
 from cython.cimports.tagsmith.text._kinds import Bytes, Cluster, Index, Piece, Text
-from cython.cimports.tagsmith.text._surface import classify
 
-from tagsmith.text.surface import Surface
+from tagsmith.core.surface import Surface
 
 Source = cython.typedef(cython.pointer[Text])
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from tagsmith.text._surface import classify_token
+from tagsmith.core._surface import classify_token
 
 
 class Surface(IntEnum):
