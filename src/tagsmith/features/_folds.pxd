@@ -1,18 +1,13 @@
 cimport cython
 
 from tagsmith.core._memory cimport Buffer
-from tagsmith.features._extractor cimport Atom, Extractor
+from tagsmith.features._extractor cimport Extractor
 from tagsmith.features._weights cimport Lookup
 
 
 cdef enum:
     TOGETHER = 4  # types summed in one go
     MAX_COMPONENTS = 128  # of a word vector
-
-
-cdef struct Slot:
-    Atom atom
-    float limit  # of its rows, in steps
 
 
 @cython.final
@@ -33,16 +28,19 @@ cdef class Folds:
     cdef Extractor extractor
     cdef Lookup lookup
     cdef Projection projection
-    cdef readonly list unfolded
-    cdef const int[::1] templates, targets, vector_targets
-    cdef Slot* slots
-    cdef Py_ssize_t plain_count, slot_count, token_slots, mention_slots, width, type_size, count
+    cdef const int[::1] offsets, templates, targets, terms, term_targets
+    cdef const float[::1] limits
+    cdef Py_ssize_t plain_count, slot_count, width, type_size, count
     cdef float step
     cdef short* rows
+    cdef char* ready
     cdef float* sums
-    cdef Buffer slot_memory, row_memory, sum_memory
+    cdef Buffer row_memory, ready_memory, sum_memory
 
-    cdef int add_new_types(self) except -1 nogil
+    cdef int fold_new_types(self) except -1 nogil
+    cdef int allow_new_types(self) except -1 nogil
+    cdef const short* rows_of(self, int number) noexcept nogil
+    cdef void _fold(self, Py_ssize_t first, Py_ssize_t size) noexcept nogil
     cdef void _sum(self, Py_ssize_t first, Py_ssize_t size) noexcept nogil
     cdef Py_ssize_t _list(self, int number, Py_ssize_t target, Py_ssize_t count) noexcept nogil
     cdef void _project(self, int vector, float* sums) noexcept nogil

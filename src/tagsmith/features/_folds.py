@@ -12,16 +12,14 @@ from cython import (
     p_const_short,
     p_float,
     p_short,
-    pointer,
     sizeof,
 )
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt, prefetch
-from cython.cimports.tagsmith.features._extractor import MAX_NGRAMS, Atom, Extractor, Source
-from cython.cimports.tagsmith.features._folds import MAX_COMPONENTS, TOGETHER, Slot
+from cython.cimports.tagsmith.features._extractor import MAX_NGRAMS, Extractor
+from cython.cimports.tagsmith.features._folds import MAX_COMPONENTS, TOGETHER
 from cython.cimports.tagsmith.features._weights import Lookup, Use
 
-_STEPS = 32000  # what the limits of all slots add up to, so that no sum overflows
 _LARGEST_FACTOR = 4095  # so that 128 products add up to less than 2 ** 31
 
 
@@ -33,8 +31,6 @@ class Projection:
 
     def __init__(self, plan, vector_weights):
         vectors, terms = plan.vectors, plan.vector_terms.tolist()
-        if plan.vector_inputs != len(vector_weights):
-            raise ValueError("the weights do not fit the vectors")
         self.codes = vectors.codes
         levels, level_unit = _whole_numbers(vectors.levels)
         for byte in range(256):
@@ -81,78 +77,78 @@ def _whole_numbers(numbers):
 
 
 class Folds:
-    """`rows[type, slot, column]`, in units of `step`. Slots of mentions follow those of tokens.
+    """`rows[type, slot, column]` for one `Layout`. `room` bytes are set aside for them.
 
-    A last slot, if there is one after these, has what a word adds to its whole sentence.
+    Either `fold_new_types` sums every type's, or after `allow_new_types` only `rows_of` does.
     """
 
-    def __init__(self, plan, extractor: Extractor, table, projection, peaks, room):
+    def __init__(self, layout, extractor: Extractor, table, projection, room):
         self.extractor = extractor
         self.projection = projection
         self.width = table.width
-        places = [template.slot for template in (*plan.keyed_templates, *plan.vector_templates)]
-        if peaks is None:
-            looks_far = plan.uses_documents or plan.uses_bags
-            if looks_far or plan.vector_templates or extractor.types.ngram_size:
-                raise ValueError("mentions, bags, vectors and n-grams must be folded")
-            places, peaks = [None] * len(places), np.zeros(len(places))
-        slots = sorted(set(filter(None, places)), reverse=True)
-        slot_of = np.array([slots.index(place) if place else -1 for place in places], np.int32)
-        keyed, of_vectors = slot_of[: extractor.feature_count], slot_of[extractor.feature_count :]
-        self.unfolded = np.flatnonzero(keyed < 0).tolist()
-        has_ngrams = np.array([template.has_ngrams for template in plan.keyed_templates], bool)
-        plain = np.flatnonzero((keyed >= 0) & ~has_ngrams)
-        self.plain_count = len(plain)
-        self.templates = np.append(plain, np.flatnonzero(has_ngrams)).astype(np.int32)
-        self.targets = keyed[self.templates] * self.width
-        self.vector_targets = of_vectors * self.width
-
-        limits = np.bincount(slot_of + 1, np.abs(peaks), len(slots) + 1)[1:]
-        self.step = max(limits.sum(), 1e-9) / _STEPS
-        self.slot_count = len(slots)
+        self.offsets, self.limits, self.step = layout.offsets, layout.limits, layout.step
+        self.templates, self.targets = layout.templates, layout.template_slots * self.width
+        self.terms, self.term_targets = layout.terms, layout.term_slots * self.width
+        self.slot_count = len(layout.offsets)
         self.type_size = self.slot_count * self.width
-        self.slot_memory = Buffer()
-        self.slots = cast(pointer[Slot], self.slot_memory.reserve(self.slot_count * sizeof(Slot)))
-        for slot in range(self.slot_count):
-            source, offset = slots[slot]
-            self.slots[slot] = Slot(Atom(source, 0, offset, 0), limits[slot] / self.step)
-            self.token_slots += source == Source.TOKEN
-            self.mention_slots += source == Source.MENTION
-        most_keys = 2 * len(plain) + int(has_ngrams.sum()) * MAX_NGRAMS
+        most_keys: Py_ssize_t = 0
+        for rank in range(len(self.templates)):
+            has_ngrams: cython.bint = extractor.templates[self.templates[rank]].ngrams
+            self.plain_count += not has_ngrams
+            most_keys += MAX_NGRAMS if has_ngrams else 2
         self.lookup = Lookup(table, TOGETHER * most_keys)
         self.row_memory = Buffer()
-        self.row_memory.zeros(room)
+        self.rows = cast(p_short, self.row_memory.zeros(room))
+        self.ready_memory = Buffer()
         self.sum_memory = Buffer()
         self.sums = cast(p_float, self.sum_memory.reserve(4 * TOGETHER * self.type_size))
 
-    def add_new_types(self) -> cython.int:
+    def fold_new_types(self) -> cython.int:
         count = self.extractor.types.count
         if count > self.count:
             self.rows = cast(p_short, self.row_memory.reserve(2 * count * self.type_size))
         while self.count < count:
             size: Py_ssize_t = min(count - self.count, TOGETHER)
-            self._sum(self.count, size)
-            for rank in range(size):
-                rows = self.rows + (self.count + rank) * self.type_size
-                self._round(self.sums + rank * self.type_size, rows)
+            self._fold(self.count, size)
             self.count += size
             if self.count & 0x3FFF < size:
                 check_interrupt()
         return 0
+
+    def allow_new_types(self) -> cython.int:
+        count = self.extractor.types.count
+        self.rows = cast(p_short, self.row_memory.reserve(2 * count * self.type_size))
+        self.ready = cast(cython.p_char, self.ready_memory.reserve(count))
+        memset(self.ready + self.count, False, count - self.count)
+        self.count = count
+        return 0
+
+    def rows_of(self, number: cython.int) -> p_const_short:
+        if not self.ready[number]:
+            self._fold(number, 1)
+            self.ready[number] = True
+        return self.rows + number * self.type_size
+
+    def _fold(self, first: Py_ssize_t, size: Py_ssize_t) -> cython.void:
+        self._sum(first, size)
+        for rank in range(size):
+            self._round(
+                self.sums + rank * self.type_size, self.rows + (first + rank) * self.type_size
+            )
 
     def _sum(self, first: Py_ssize_t, size: Py_ssize_t) -> cython.void:
         """Fill `sums` for a few types at once, so that their trips to memory overlap."""
         words = self.extractor.types.types + first
         count: Py_ssize_t = 0
         for rank in range(size):
-            if self.projection is not None and words[rank].vector >= 0:
+            if self.terms.shape[0] and words[rank].vector >= 0:
                 self.projection.warm(words[rank].vector)
             count = self._list(first + rank, rank * self.type_size, count)
         self.lookup.sift(count)
         memset(self.sums, 0, 4 * size * self.type_size)
         self.lookup.locate()
         for rank in range(size):
-            if self.projection is not None and words[rank].vector >= 0:
+            if self.terms.shape[0] and words[rank].vector >= 0:
                 self._project(words[rank].vector, self.sums + rank * self.type_size)
         self.lookup.add_to(self.sums)
 
@@ -176,8 +172,8 @@ class Folds:
         levels = declare(cython.short[MAX_COMPONENTS])
         memset(levels, 0, sizeof(levels))
         self.projection.decode(vector, levels)
-        for term in range(self.vector_targets.shape[0]):
-            self.projection.add(term, levels, sums + self.vector_targets[term])
+        for rank in range(self.terms.shape[0]):
+            self.projection.add(self.terms[rank], levels, sums + self.term_targets[rank])
 
     def _round(self, sums: p_float, rows: p_short) -> cython.void:
         width: Py_ssize_t = self.width // 8 * 8
@@ -186,7 +182,7 @@ class Folds:
         for slot in range(self.slot_count):
             row = rows + slot * width
             exact = sums + slot * width
-            limit: cython.float = self.slots[slot].limit
+            limit: cython.float = self.limits[slot]
             for column in range(width):
                 steps: cython.float = min(max(exact[column] * per_unit, -limit), limit)
                 row[column] = cast(cython.int, steps + rounding) - 32768

@@ -13,15 +13,17 @@ cdef enum:
 @cython.final
 cdef class Scorer:
     cdef Extractor extractor
-    cdef Folds folds
+    cdef Folds folds, mentioned
     cdef Lookup lookup
     cdef const int[::1] unfolded
-    cdef Py_ssize_t width, lane_count, room
+    cdef Py_ssize_t width, token_slots, type_bytes, lane_count, room
     cdef float* sums
     cdef short* nothing
     cdef int* bag
     cdef Buffer sum_memory
 
+    cdef int meet_new_types(self) except -1 nogil
+    cdef void forget_types(self) noexcept nogil
     cdef void add_up(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) noexcept nogil
     cdef void _warm(self, Py_ssize_t first, Py_ssize_t count) noexcept nogil
     cdef void _add_folds(self, Py_ssize_t first, Py_ssize_t end) noexcept nogil

@@ -10,7 +10,7 @@ import numpy as np
 from cython import Py_ssize_t, cast, declare, p_const_short, p_float, p_int
 from cython.cimports.tagsmith.core._memory import Buffer, prefetch
 from cython.cimports.tagsmith.features._context import MAX_MENTIONS, Mention
-from cython.cimports.tagsmith.features._extractor import STRETCH, bag_value
+from cython.cimports.tagsmith.features._extractor import STRETCH, Atom, Extractor, Source, bag_value
 from cython.cimports.tagsmith.features._folds import Folds
 from cython.cimports.tagsmith.features._scorer import BUNDLE
 from cython.cimports.tagsmith.features._weights import Lookup, Use
@@ -19,11 +19,16 @@ from cython.cimports.tagsmith.features._weights import Lookup, Use
 class Scorer:
     """`sums[token, column]` holds the latest stretch."""
 
-    def __init__(self, folds: Folds, table):
-        self.folds = folds
-        self.extractor = folds.extractor
-        self.width = folds.width
-        self.unfolded = np.array(folds.unfolded, np.int32)
+    def __init__(self, extractor: Extractor, table, projection, division, room):
+        self.extractor = extractor
+        self.width = table.width
+        self.folds = Folds(division.near, extractor, table, projection, room)
+        self.token_slots = np.count_nonzero(division.near.sources == cast(cython.int, Source.TOKEN))
+        self.type_bytes = 2 * self.folds.type_size
+        if len(division.mentions.offsets):
+            self.mentioned = Folds(division.mentions, extractor, table, projection, room)
+            self.type_bytes += 2 * self.mentioned.type_size
+        self.unfolded = division.unfolded
         for number in range(len(self.unfolded)):
             template = self.extractor.templates + self.unfolded[number]
             for rank in range(template.size):
@@ -34,6 +39,16 @@ class Scorer:
         self.sums = cast(p_float, self.sum_memory.zeros(4 * (STRETCH + 2) * self.width))
         self.bag = cast(p_int, self.sums + (STRETCH + 1) * self.width)
         self.nothing = cast(cython.p_short, self.sums + STRETCH * self.width)
+
+    def meet_new_types(self) -> cython.int:
+        if self.mentioned is not None:
+            self.mentioned.allow_new_types()  # few words ever stand beside a name
+        return self.folds.fold_new_types()
+
+    def forget_types(self) -> cython.void:
+        self.folds.count = 0
+        if self.mentioned is not None:
+            self.mentioned.count = 0
 
     def add_up(self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t) -> cython.void:
         """Fill `sums` for up to STRETCH tokens of a sentence."""
@@ -53,9 +68,9 @@ class Scorer:
         self._add_folds(count // 2, count)
         self.lookup.add_to(self.sums)
 
-        if self.folds.token_slots + self.folds.mention_slots < self.folds.slot_count:
+        if self.token_slots < self.folds.slot_count:
             self._add_bag(sentence, first, count)
-        if self.folds.mention_slots:
+        if self.mentioned is not None:
             for token in range(count):
                 self._add_mentions(first + token, self.sums + token * self.width)
         if self.extractor.described:
@@ -68,7 +83,7 @@ class Scorer:
         numbers = self.extractor.numbers + first
         for token in range(count):
             prefetch(self.extractor.types.values + numbers[token] * self.extractor.types.width)
-        lines: Py_ssize_t = self.folds.token_slots * self.width // 32 + 1
+        lines: Py_ssize_t = self.token_slots * self.width // 32 + 1
         for token in range(count):
             rows = self.folds.rows + numbers[token] * self.folds.type_size
             for line in range(lines):
@@ -79,7 +94,7 @@ class Scorer:
         rows = declare(p_const_short[BUNDLE])
         step: cython.float = self.folds.step
         width: Py_ssize_t = self.width // 8 * 8
-        slots, slot_count = self.folds.slots, self.folds.token_slots
+        slot_count = self.token_slots
         nearby, folds, type_size = self.extractor.nearby, self.folds.rows, self.folds.type_size
         for bundle in range(max(slot_count - 1, 0) // BUNDLE + 1):
             for token in range(first, end):
@@ -87,7 +102,7 @@ class Scorer:
                     slot = bundle * BUNDLE + rank
                     rows[rank] = self.nothing
                     if slot < slot_count:
-                        number: Py_ssize_t = nearby[token + slots[slot].atom.offset]
+                        number: Py_ssize_t = nearby[token + self.folds.offsets[slot]]
                         rows[rank] = folds + number * type_size + slot * width
                 sums = self.sums + token * width
                 for column in range(width):
@@ -118,13 +133,12 @@ class Scorer:
         found = declare(Mention[MAX_MENTIONS])
         count = self.extractor.mentions(token, found)
         width: Py_ssize_t = self.width // 8 * 8
-        first_slot = self.folds.token_slots
         for mention in range(count):
-            share: cython.float = self.folds.step / count
-            for slot in range(first_slot, first_slot + self.folds.mention_slots):
-                atom = self.folds.slots[slot].atom
+            share: cython.float = self.mentioned.step / count
+            for slot in range(self.mentioned.slot_count):
+                atom = Atom(Source.TOKEN, 0, self.mentioned.offsets[slot], 0)
                 number = self.extractor.subject(atom, found[mention].sentence, found[mention].token)
-                row = self.folds.rows + number * self.folds.type_size + slot * width
+                row = self.mentioned.rows_of(number) + slot * width
                 for column in range(width):
                     sums[column] += share * row[column]
 

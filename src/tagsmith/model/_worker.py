@@ -9,7 +9,6 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.tagsmith.core._batch import as_word_list, pick
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.features._extractor import STRETCH, Extractor
-from cython.cimports.tagsmith.features._folds import Folds
 from cython.cimports.tagsmith.features._guesser import Shortlists
 from cython.cimports.tagsmith.features._scorer import Scorer
 from cython.cimports.tagsmith.lattice._posterior import Posterior
@@ -52,12 +51,10 @@ class Worker:
         type_bytes = 128 + 8 * self.extractor.types.width + 80 * self.extractor.types.ngram_size
         sizes = {count, self.trellis.transitions.states}
         if self.network is not None:
-            table = engine.table
-            folds = Folds(
-                engine.plan, self.extractor, table, engine.projection, engine.peaks, _CACHE_BYTES
+            self.scorer = Scorer(
+                self.extractor, engine.table, engine.projection, engine.division, _CACHE_BYTES
             )
-            self.scorer = Scorer(folds, table)
-            type_bytes += 2 * self.scorer.folds.type_size
+            type_bytes += self.scorer.type_bytes
             sizes.add(self.network.states)
         if engine.guesser is not None:
             self.shortlists = Shortlists(engine.guesser, self.extractor)
@@ -207,7 +204,7 @@ class Worker:
         if self.extractor.types.count > self.most_types:
             self.extractor.types.clear()
             if self.scorer is not None:
-                self.scorer.folds.count = 0
+                self.scorer.forget_types()
             if self.shortlists is not None:
                 self.shortlists.clear()
         return 0
@@ -216,7 +213,7 @@ class Worker:
         self._bound_caches()
         self.extractor.open(window)
         if self.scorer is not None:
-            self.scorer.folds.add_new_types()
+            self.scorer.meet_new_types()
         return 0
 
     def _decode(self, sentence: Py_ssize_t, pruning: Pruning, states: p_int) -> Py_ssize_t:

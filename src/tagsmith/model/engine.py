@@ -14,6 +14,7 @@ from tagsmith.features._network import Network
 from tagsmith.features._spelling import Attribute
 from tagsmith.features._types import WordTable
 from tagsmith.features._weights import WeightTable
+from tagsmith.features.folding import divide
 from tagsmith.features.guessing import Cut, tag_shares
 from tagsmith.features.wordlists import keys_of
 from tagsmith.lattice._transitions import Transitions
@@ -100,9 +101,11 @@ class Engine:
 
     def _set_up_weights(self, parameters: Parameters, weights: Weights) -> None:
         self.table = WeightTable(weights.keys, weights.rows, weights.vector_weights.shape[1])
+        if self.plan.vector_inputs != len(weights.vector_weights):
+            raise ValueError("the weights do not fit the vectors")
         if self.plan.vector_templates:
             self.projection = Projection(self.plan, weights.vector_weights)
-        self.peaks = weights.peaks
+        self.division = divide(self.plan, weights.peaks)
         self.network = Network(
             self.plan.vectors,
             weights.vector_weights,
