@@ -16,6 +16,7 @@ cdef class Projection:
     cdef const short[:, :, ::1] weights
     cdef const int[::1] sizes
     cdef const float[::1] units
+    cdef Py_ssize_t columns
     cdef short pairs[256][2]
 
     cdef void warm(self, int row) noexcept nogil

@@ -43,6 +43,7 @@ class Projection:
             weights[term, :, :size], unit = _whole_numbers(scaled)
             units[term] = unit * level_unit
         self.weights, self.units = weights, units
+        self.columns = np.flatnonzero(weights.any(axis=(0, 2))).max(initial=-1) + 1  # less padding
         self.sizes = (plan.vector_terms[:, 3] + 7) // 8 * 8
 
     def warm(self, row: cython.int) -> cython.void:
@@ -57,18 +58,37 @@ class Projection:
     def add(self, term: Py_ssize_t, levels: p_const_short, sums: p_float) -> cython.void:
         size: Py_ssize_t = self.sizes[term] // 8 * 8
         unit: cython.float = self.units[term]
-        totals = declare(cython.int[8])
-        for block in range(self.weights.shape[1] // 8):
-            weights: p_const_short = address(self.weights[term, 8 * block, 0])
-            for column in range(8):
-                totals[column] = 0
-            for component in range(size):
-                for column in range(8):
-                    totals[column] += (
-                        levels[component] * weights[column * MAX_COMPONENTS + component]
-                    )
-            for column in range(8):
-                sums[8 * block + column] += unit * totals[column]
+        weights: p_const_short = address(self.weights[term, 0, 0])
+        column: Py_ssize_t = 0
+        while column + 8 <= self.columns:
+            _add_products(levels, size, weights + column * MAX_COMPONENTS, 8, unit, sums + column)
+            column += 8
+        while column < self.columns:
+            _add_products(levels, size, weights + column * MAX_COMPONENTS, 2, unit, sums + column)
+            column += 2
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_products(
+    levels: p_const_short,
+    size: Py_ssize_t,
+    weights: p_const_short,
+    columns: Py_ssize_t,
+    unit: cython.float,
+    sums: p_float,
+) -> cython.void:
+    """Inlined with a constant number of `columns`, the totals stay in SIMD registers."""
+    totals = declare(cython.int[8])
+    for column in range(columns):
+        totals[column] = 0
+    for component in range(size):
+        for column in range(columns):
+            totals[column] += levels[component] * weights[column * MAX_COMPONENTS + component]
+    for column in range(columns):
+        sums[column] += unit * totals[column]
 
 
 def _whole_numbers(numbers):

@@ -8,6 +8,7 @@ cdef class Network:
     cdef bint direct
     cdef public float prior_weight
     cdef const int[:, ::1] parts
+    cdef const int[:, :, ::1] blocks  # the parts of four states side by side
     cdef const float[:, ::1] vector_weights, hidden_weights
     cdef const unsigned char[:, ::1] codes
     cdef const float[::1] scales
@@ -19,6 +20,7 @@ cdef class Network:
     ) noexcept nogil
     cdef void activate(self, float* sums) noexcept nogil
     cdef void score(self, const float* sums, Candidates* candidates, float* scores) noexcept nogil
+    cdef void _score_all(self, const float* sums, float* scores) noexcept nogil
 
 
 cdef void multiply(

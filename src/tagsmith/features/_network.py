@@ -24,6 +24,8 @@ class Network:
         self.vector_weights = vector_weights
         self.hidden_weights = hidden_weights
         self.parts = parts
+        padded = np.pad(parts, [(0, -self.states % 4), (0, 0)])
+        self.blocks = padded.reshape(-1, 4, parts.shape[1]).transpose(0, 2, 1).copy()
         self.direct = np.array_equal(parts, np.arange(self.states)[:, None])
         self.prior_weight = prior_weight
         if vectors is not None:
@@ -68,39 +70,32 @@ class Network:
 
         These go into `scores`, unless `sums` has them as they are.
         """
-        part_count: Py_ssize_t = self.parts.shape[1]
-        parts: cython.p_const_int = address(self.parts[0, 0])
         if candidates.states:
             for place in range(candidates.count):
+                parts: cython.p_const_int = address(self.parts[candidates.states[place], 0])
                 prior: cython.float = candidates.scores[place] if candidates.scores else 0
-                own = parts + candidates.states[place] * part_count
-                scores[place] = _add_parts(self.prior_weight * prior, sums, own, part_count)
-            candidates.scores = scores
-            return
-        candidates.count = (self.states + 3) // 4 * 4
-        candidates.scores = sums if self.direct else scores
-        if self.direct:
-            return
-        if part_count == 2:  # as spans have; a constant count unrolls the loop
-            for state in range(self.states):
-                scores[state] = _add_parts(0, sums, parts + 2 * state, 2)
+                total: cython.float = self.prior_weight * prior
+                for part in range(self.parts.shape[1]):
+                    total += sums[parts[part]]
+                scores[place] = total
         else:
-            for state in range(self.states):
-                scores[state] = _add_parts(0, sums, parts + part_count * state, part_count)
-        for state in range(self.states, candidates.count):
-            scores[state] = 0
+            candidates.count = (self.states + 3) // 4 * 4
+            if not self.direct:
+                self._score_all(sums, scores)
+        candidates.scores = sums if self.direct and not candidates.states else scores
 
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _add_parts(
-    total: cython.float, sums: p_const_float, parts: cython.p_const_int, count: Py_ssize_t
-) -> cython.float:
-    for part in range(count):
-        total += sums[parts[part]]
-    return total
+    def _score_all(self, sums: p_const_float, scores: p_float) -> cython.void:
+        """Four states at a time, whose sums do not wait for each other."""
+        totals = declare(cython.float[4])
+        for block in range(self.blocks.shape[0]):
+            parts: cython.p_const_int = address(self.blocks[block, 0, 0])
+            for lane in range(4):
+                totals[lane] = sums[parts[lane]]
+            for part in range(1, self.blocks.shape[1]):
+                for lane in range(4):
+                    totals[lane] += sums[parts[4 * part + lane]]
+            for lane in range(4):
+                scores[4 * block + lane] = totals[lane]
 
 
 def multiply(
