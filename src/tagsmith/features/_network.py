@@ -24,7 +24,7 @@ class Network:
         self.vector_weights = vector_weights
         self.hidden_weights = hidden_weights
         self.parts = parts
-        padded = np.pad(parts, [(0, -self.states % 4), (0, 0)])
+        padded = np.pad(parts, [(0, -len(parts) & 3), (0, 0)])
         self.blocks = padded.reshape(-1, 4, parts.shape[1]).transpose(0, 2, 1).copy()
         self.direct = np.array_equal(parts, np.arange(self.states)[:, None])
         self.prior_weight = prior_weight
