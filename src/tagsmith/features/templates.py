@@ -102,45 +102,79 @@ def _atom(text: str, template: str) -> Atom:
 
 
 class Group(NamedTuple):
-    """`needs` is the option that supplies its data. `{input}` stands for each input column."""
+    """`needs` is the option that supplies its data. `{input}` stands for each input column.
+
+    For names with word vectors, a group drops its `spare` templates, which then add only to the
+    cost, and gains those `of_vectors`.
+    """
 
     rationale: str
     templates: str
     needs: str | None = None
+    spare: str = ""
+    of_vectors: str = ""
+
+    def texts(self, *, beside_vectors: bool) -> list[str]:
+        texts = self.templates.split()
+        if not beside_vectors:
+            return texts
+        return [text for text in texts if text not in self.spare.split()] + self.of_vectors.split()
 
 
+_SHAPE_TRIPLES = (
+    "shape[-2]+shape[-1]+shape[0] shape[-1]+shape[0]+shape[1] shape[0]+shape[1]+shape[2]"
+)
 GROUPS = {
     "basic": Group("The word as it is written, and nothing else", "word[0]"),
-    "word": Group("Most words nearly always take one tag", "bias word[0] lower[0] digitless[0]"),
+    "word": Group(
+        "Most words nearly always take one tag",
+        "bias word[0] lower[0] digitless[0]",
+        spare="digitless[0]",
+    ),
     "affixes": Group(
         "Endings and beginnings give away unseen words",
         "prefix1[0] prefix2[0] prefix3[0] prefix4[0] "
         "suffix1[0] suffix2[0] suffix3[0] suffix4[0] suffix5[0]",
+        spare="prefix1[0] prefix2[0] prefix4[0] suffix1[0] suffix2[0] suffix5[0]",
     ),
     "shape": Group(
         "Capitals, digits and punctuation mark names and numbers",
         "shape[0] shape4[0] surface[0] case[0]+suffix1[0] case[0]+suffix3[0] "
         "case[-1]+shape[0]+case[1]",
+        spare="surface[0] case[0]+suffix1[0] case[0]+suffix3[0]",
     ),
     "window": Group(
         "The words around settle ambiguous ones",
         "lower[-2] lower[-1] lower[1] lower[2] shape[-2] shape[-1] shape[1] shape[2] "
         "suffix2[-1] suffix3[-1] suffix2[1] suffix3[1]",
+        spare="suffix2[-1] suffix2[1]",
     ),
     "pairs": Group(
         "Fixed phrases behave unlike their words",
         "lower[-1]+lower[0] lower[0]+lower[1] lower[-1]+lower[1]",
     ),
+    "phrases": Group(
+        "Two words to one side tell whether a phrase goes on",
+        "lower[-2]+lower[-1] lower[1]+lower[2]",
+    ),
     "ngrams": Group("Names and terms share pieces anywhere in the word", "ngrams5[0]"),
     "edges": Group(
         "A name starts and ends where the look of the words changes",
-        "shape[-1]+shape[0] shape[0]+shape[1] lower[-1]+shape[0] shape[0]+lower[1]",
+        "shape[-1]+shape[0] shape[0]+shape[1] lower[-1]+shape[0] shape[0]+lower[1] "
+        + _SHAPE_TRIPLES,
+        spare=_SHAPE_TRIPLES,
     ),
-    "sentence": Group("What a sentence is about tells what its names are", "sentence.lower[0]"),
+    "sentence": Group(
+        "What a sentence is about tells what its names are",
+        "sentence.lower[0]",
+        of_vectors="sentence.vector32[0]",
+    ),
     "document": Group(
         "A name is clearer at its other mentions, and headlines hide capitals",
         "context[0]+case[0] mention.lower[-1] mention.lower[1] mention.shape[-1] mention.shape[1] "
         "mention.lower[-2] mention.lower[2]",
+        of_vectors="mention.vector64[-1] mention.vector64[1] "
+        "mention.vector32[-2] mention.vector32[2]",
     ),
     "inputs": Group(
         "Other columns, such as parts of speech, generalise over words",
@@ -172,13 +206,13 @@ GROUPS = {
 }
 
 
-def expand(groups: Iterable[str], input_count: int) -> list[str]:
+def expand(groups: Iterable[str], input_count: int, *, beside_vectors: bool = False) -> list[str]:
     """The templates of these groups, each once."""
     texts = [
         text.format(input=f"input{number}")
         for group in groups
         for number in range(max(input_count, 1))
-        for text in GROUPS[group].templates.split()
+        for text in GROUPS[group].texts(beside_vectors=beside_vectors)
     ]
     return list(dict.fromkeys(texts))
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.sentence import Sentence
-from tagsmith.core.spans import are_span_tags
+from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.features.plan import Plan
 from tagsmith.features.templates import GROUPS, expand
 from tagsmith.features.vectors import Vectors
@@ -14,7 +15,32 @@ from tagsmith.model import hmm
 from tagsmith.model.parameters import FeatureFunction, Parameters
 from tagsmith.model.settings import Settings
 
-_USUAL = ("word", "affixes", "shape", "window", "pairs")
+_USUAL = ("word", "affixes", "shape", "window")
+
+
+class Task(Enum):
+    """Spans are chunks if they cover most of the text, and names if mostly capitalised."""
+
+    TAGS = auto()
+    CHUNKS = auto()
+    NAMES = auto()
+    TERMS = auto()
+
+    @classmethod
+    def of(cls, preview: Sequence[Sentence]) -> "Task":
+        tags = {tag for sentence in preview for tag in sentence.tags if isinstance(tag, str)}
+        if not are_span_tags(tags):
+            return cls.TAGS
+        inside = [
+            word
+            for sentence in preview
+            for word, tag in zip(sentence.words, sentence.tags, strict=True)
+            if tag not in (None, OUTSIDE)
+        ]
+        if 2 * len(inside) > sum(map(len, preview)):
+            return cls.CHUNKS
+        capitalised = sum(isinstance(word, str) and word[:1].isupper() for word in inside)
+        return cls.NAMES if 2 * capitalised > len(inside) else cls.TERMS
 
 
 @dataclass(frozen=True)
@@ -37,13 +63,19 @@ def plan_of(
         return resources.init.groups, resources.init.plan
     takes_dicts = any(not isinstance(each.words[0], str) for each in preview if each.words)
     described = takes_dicts or resources.feature_function is not None
-    groups = ["basic"] if settings.textbook else _groups(preview, settings)
+    task = Task.of(preview)
+    usual = _default_groups(task, preview, vectors=bool(settings.vectors))
+    groups = ["basic"] if settings.textbook else _groups(settings, usual)
     if takes_dicts:
         wordly = [name for name, group in GROUPS.items() if group.needs and name in groups]
         if settings.features or wordly or resources.feature_function:
             raise InputError("tokens that are feature dicts have no words to take features from")
         groups = []
-    templates = [*expand(groups, len(settings.inputs)), *resources.templates]
+    beside_vectors = task is Task.NAMES and "vectors" in groups
+    templates = [
+        *expand(groups, len(settings.inputs), beside_vectors=beside_vectors),
+        *resources.templates,
+    ]
     plan = Plan(
         tuple(dict.fromkeys(templates)),
         (),
@@ -57,14 +89,14 @@ def plan_of(
     return tuple(groups), replace(plan, guesses=tuple(level.template for level in levels))
 
 
-def _groups(preview: Sequence[Sentence], settings: Settings) -> list[str]:
+def _groups(settings: Settings, usual: Sequence[str]) -> list[str]:
     """An option that supplies a group's data always turns that group on."""
     groups: list[str] = []
     for name in ("default",) if settings.features is None else settings.features:
         if name != "default" and name not in GROUPS:
             known = ", ".join(["default", *GROUPS])
             raise InputError(f"there is no feature group {name}; choose from {known}")
-        groups += _default_groups(preview, settings) if name == "default" else [name]
+        groups += usual if name == "default" else [name]
     for name, group in GROUPS.items():
         if group.needs and getattr(settings, group.needs):
             groups.append(name)
@@ -73,10 +105,14 @@ def _groups(preview: Sequence[Sentence], settings: Settings) -> list[str]:
     return list(dict.fromkeys(groups))
 
 
-def _default_groups(preview: Sequence[Sentence], settings: Settings) -> list[str]:
-    tags = {tag for sentence in preview for tag in sentence.tags if isinstance(tag, str)}
-    if not are_span_tags(tags):
-        return [*_USUAL]
-    has_documents = any(sentence.document is not None for sentence in preview)
-    pieces = [] if settings.vectors else ["ngrams"]  # beside vectors they only add noise
-    return [*_USUAL, *pieces, "edges", *(["document"] if has_documents else [])]
+def _default_groups(task: Task, preview: Sequence[Sentence], *, vectors: bool) -> list[str]:
+    spans = task is not Task.TAGS
+    wanted = {
+        "pairs": not (vectors and task is Task.NAMES),
+        "phrases": task is Task.CHUNKS,
+        "ngrams": task is Task.TERMS or (spans and not vectors),
+        "edges": spans,
+        "sentence": task in (Task.NAMES, Task.TERMS),
+        "document": spans and any(sentence.document is not None for sentence in preview),
+    }
+    return [*_USUAL, *filter(wanted.get, wanted)]

@@ -28,7 +28,7 @@ class Schedule:
     forgetting: float = 0.0
     hidden: int = 0
     vector_rate: float = 15.0
-    matrix_damping: float = 1.0
+    matrix_damping: float = 300.0
     piece_rate: float = 1.0
     hidden_rate: float = 1.0
     inner_rate: float = 0.3
@@ -62,11 +62,15 @@ _WITH_VECTORS = Schedule(
 _SPANS = replace(
     _WITH_VECTORS,
     epochs=10,
-    rate=0.1,
+    rate=0.11,
+    margin=2.5,
     dropout=0.25,
+    forgetting=2,
+    piece_rate=0.3,
+    vector_rate=22,
     slack=8,
     safe_lead=8,
-    least_kept=0.04,
+    least_kept=0.015,
     sharpness=0.6,
 )
 _LISTED = replace(

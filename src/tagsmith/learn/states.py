@@ -11,6 +11,7 @@ from tagsmith.core.spans import OUTSIDE, Scheme, split_tag
 from tagsmith.model.states import MAX_DENSE_STATES, States, pieces_of
 
 _MOST_BASIC_UNITS = 230
+_EDGES = {"starts": "BS", "ends": "ES"}
 
 
 def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
@@ -41,8 +42,13 @@ def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
     return _states(tags, tags, tags, rows, basic)
 
 
-def span_states(seen: Sequence[str], scheme: Scheme) -> tuple[States, NDArray[np.bool_]]:
-    """BIOES states that answer in the user's scheme, and which may follow which."""
+def span_states(
+    seen: Sequence[str], scheme: Scheme, *, shares_edges: bool = False
+) -> tuple[States, NDArray[np.bool_]]:
+    """BIOES states that answer in the user's scheme, and which may follow which.
+
+    With `shares_edges`, all states that start a span share a unit, as do all that end one.
+    """
     entries = [(OUTSIDE, OUTSIDE)]
     kinds = sorted({split_tag(tag)[1] for tag in seen if tag != OUTSIDE})
     for kind in kinds:
@@ -62,9 +68,12 @@ def span_states(seen: Sequence[str], scheme: Scheme) -> tuple[States, NDArray[np
         raise InputError(f"there are too many span types: at most {MAX_DENSE_STATES // 4 - 1} fit")
     names, answers = zip(*entries, strict=True)
     rows = [[f"={name}"] for name in names]
-    if len(kinds) > 1:  # a word seen alone as a place is then likelier to start one too
-        for name, row in zip(names[1:], rows[1:], strict=True):
-            row.append(f"type:{split_tag(name)[1]}")
+    for name, row in zip(names[1:], rows[1:], strict=True):
+        prefix, kind = split_tag(name)
+        if len(kinds) > 1:  # a word seen alone as a place is then likelier to start one too
+            row.append(f"type:{kind}")
+        if shares_edges:
+            row += [unit for unit, prefixes in _EDGES.items() if prefix in prefixes]
     states = _states(sorted(set(answers)), names, answers, rows, [])
     edged = [*entries, (OUTSIDE, OUTSIDE)]
     return states, np.array([[_follows(scheme, one, other) for other in edged] for one in edged])
