@@ -24,7 +24,8 @@ class Listing:
     """Token `t` has the list `own[t]`, and shares `bags[bag_of[t]]` with the rest of its sentence.
 
     A negative entry is a word vector: `~(row << TERM_BITS | vector template)`. A feature's
-    witness says where it was first seen, which is enough to name it.
+    witness says where it was first seen, which is enough to name it. `memos[type, rank]` is the
+    feature that the template `plain[rank]` makes of a word, or -1.
     """
 
     def __init__(self, plan, keys=None):
@@ -32,11 +33,16 @@ class Listing:
         self.index = KeyTable(keys)
         self.own = Entries(plan.has_values)
         self.bags = Entries(True) if plan.uses_bags else None
+        templates = list(enumerate(plan.keyed_templates))
+        plain = {n: each.slot[1] for n, each in templates if _is_plain(each)}
+        self.plain, self.offsets = np.array([list(plain), list(plain.values())], np.int32)
+        self.joint = np.array([n for n, each in templates if not each.slot], np.int32)
+        self.memo_memory = Buffer()
         self.number_memory = Buffer()
         self.bag_memory = Buffer()
         self.witness_memory = Buffer()
         self.scratch = Buffer()
-        room: Py_ssize_t = self.extractor.feature_count * STRETCH
+        room: Py_ssize_t = len(self.joint) * STRETCH + 2 * len(self.plain)
         self.keys = cast(pointer[uint64_t], self.scratch.reserve(12 * room))
         self.found = cast(p_int, self.keys + room)
         room = (self.index.count + 1) * sizeof(Witness)
@@ -55,6 +61,7 @@ class Listing:
         with cython.nogil:
             for window in range(extractor.window_count()):
                 extractor.open(window)
+                self._add_memos()
                 total: Py_ssize_t = self.token_count + extractor.size
                 self.bag_of = cast(p_int, self.bag_memory.reserve(4 * total))
                 self.numbers = cast(p_int, self.number_memory.reserve(4 * total))
@@ -67,40 +74,68 @@ class Listing:
                         if self.token_count & 0xFFFF < STRETCH:
                             check_interrupt()
 
+    def _add_memos(self) -> cython.int:
+        """Number the plain features of the word types that are new."""
+        count: Py_ssize_t = self.plain.shape[0]
+        type_count: Py_ssize_t = self.extractor.types.count if count else 0
+        self.memos = cast(p_int, self.memo_memory.reserve(4 * type_count * count))
+        for word in range(self.memo_count, type_count):
+            memos = self.memos + word * count
+            self.extractor.plain_keys(address(self.plain[0]), count, word, self.keys)
+            self.index.find_all(self.keys, count, memos)
+            for rank in range(count):
+                if memos[rank] < 0 and self.keys[rank]:
+                    self._number_of_word(self.keys[rank], self.plain[rank], word, memos + rank)
+        self.memo_count = type_count
+        return 0
+
     def _list_stretch(
         self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t
     ) -> cython.int:
-        templates = self.extractor.templates
-        template_count = self.extractor.feature_count
         self.extractor.gather(sentence, first, count, self.extractor.lanes.shape[0])
         if self.bags is not None:
             self._list_bag(sentence, first, count)
-        for template in range(template_count):
-            keys = self.keys + template * count
-            if templates[template].ngrams or templates[template].scope != Source.TOKEN:
-                memset(keys, 0, 8 * count)
-            else:
-                self.extractor.token_keys(templates + template, count, keys)
-        self.index.find_all(self.keys, template_count * count, self.found)
+        for rank in range(self.joint.shape[0]):
+            template = self.extractor.templates + self.joint[rank]
+            self.extractor.token_keys(template, count, self.keys + rank * count)
+        self.index.find_all(self.keys, self.joint.shape[0] * count, self.found)
         for token in range(count):
-            self.own.reserve(template_count)
-            for template in range(template_count):
-                key: uint64_t = self.keys[template * count + token]
-                feature: cython.int = self.found[template * count + token]
-                if feature < 0 and key:
-                    witness = self._number(key, address(feature))
-                    witness.template = template
-                    for rank in range(templates[template].size):
-                        atom = templates[template].atoms[rank]
-                        witness.subjects[rank] = self.extractor.subject(
-                            atom, sentence, first + token
-                        )
-                self.own.append(feature, 1)
-                self.own.size -= key == 0
+            self._list_plain(self.extractor.nearby + token)
+            self._list_joint(sentence, first, count, token)
             self._list_others(sentence, first + token)
             self.own.close()
             self.numbers[self.token_count] = self.extractor.numbers[first + token]
             self.token_count += 1
+        return 0
+
+    def _list_plain(self, nearby: p_int) -> cython.int:
+        """Features of one word each. `nearby[offset]` are the word types around the token."""
+        count: Py_ssize_t = self.plain.shape[0]
+        self.own.reserve(count)
+        for rank in range(count):
+            feature: cython.int = self.memos[nearby[self.offsets[rank]] * count + rank]
+            self.own.append(feature, 1)
+            self.own.size -= feature < 0
+        return 0
+
+    def _list_joint(
+        self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t, token: Py_ssize_t
+    ) -> cython.int:
+        """Features of several words, from the stretch's `keys[rank, token]` and `found`."""
+        self.own.reserve(self.joint.shape[0])
+        for rank in range(self.joint.shape[0]):
+            key: uint64_t = self.keys[rank * count + token]
+            feature: cython.int = self.found[rank * count + token]
+            if not key:
+                continue
+            if feature < 0:
+                template = self.extractor.templates + self.joint[rank]
+                witness = self._number(key, address(feature))
+                witness.template = self.joint[rank]
+                for place in range(template.size):
+                    atom = template.atoms[place]
+                    witness.subjects[place] = self.extractor.subject(atom, sentence, first + token)
+            self.own.append(feature, 1)
         return 0
 
     def _list_bag(self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t) -> cython.int:
@@ -167,13 +202,19 @@ class Listing:
         for place in range(count):
             if keys[place]:
                 if found[place] < 0:
-                    witness = self._number(keys[place], address(found[place]))
-                    witness.template = template
+                    witness = self._number_of_word(keys[place], template, number, found + place)
                     witness.place = place
-                    for rank in range(MAX_ATOMS):
-                        witness.subjects[rank] = number
                 entries.append(found[place], value)
         return 0
+
+    def _number_of_word(
+        self, key: uint64_t, template: Py_ssize_t, word: cython.int, feature: p_int
+    ) -> pointer[Witness]:
+        witness = self._number(key, feature)
+        witness.template = template
+        for rank in range(MAX_ATOMS):
+            witness.subjects[rank] = word
+        return witness
 
     def _number(self, key: uint64_t, feature: p_int) -> pointer[Witness]:
         """Set `feature` to the key's number, and return its witness for filling in."""
@@ -211,6 +252,11 @@ class Listing:
             if code < 0
         ]
         return [entry for entry in found if entry[0] >= 0], vectors
+
+
+def _is_plain(template):
+    """Whether it gives at most one feature, of one word near the token."""
+    return template.slot and template.scope == Source.TOKEN and not template.has_ngrams
 
 
 @cython.cfunc

@@ -48,7 +48,7 @@ class Optimizer:
             weight[0] += self.rate * pace * amount / sqrtf(memory[0] + self.damping)
         else:
             weight[0] += self.rate * pace * amount
-            memory[0] += self.clock * pace * amount
+            memory[0] += self.clock * self.rate * pace * amount
 
     def update_prior(self, amount: cython.float) -> cython.void:
         if self.adaptive:  # a perceptron's fixed steps would swamp it
@@ -150,7 +150,7 @@ class Optimizer:
                 for column in range(width):
                     weights[place * width + column] += size * scaled[column]
                 if not self.adaptive:
-                    size = self.clock * inputs[place]
+                    size *= self.clock
                     for column in range(width):
                         memory[place * width + column] += size * scaled[column]
 

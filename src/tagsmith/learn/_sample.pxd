@@ -20,6 +20,7 @@ cdef class Sample:
     cdef Buffer input_memory
 
     cdef int count_uses(self) except -1
+    cdef void warm(self, Py_ssize_t token) noexcept nogil
     cdef int begin(self, Py_ssize_t length) except -1 nogil
     cdef int skip(self) except -1 nogil
     cdef int add(self, Py_ssize_t token) except -1 nogil

@@ -6,7 +6,7 @@ import numpy as np
 from cython import Py_ssize_t, address, cast, p_float, p_int, pointer
 from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memset
-from cython.cimports.tagsmith.core._memory import Buffer
+from cython.cimports.tagsmith.core._memory import Buffer, prefetch
 from cython.cimports.tagsmith.features._entries import Entries
 from cython.cimports.tagsmith.features._listing import TERM_BITS
 
@@ -35,6 +35,12 @@ class Sample:
                 if place > 0:
                     self.uses[place] += self.uses[place] < 255
         return 0
+
+    def warm(self, token: Py_ssize_t) -> cython.void:
+        """Have the token's features fetched from memory while other work goes on."""
+        listed = self.listing.own.features + self.listing.own.bounds[token]
+        for line in range(3):
+            prefetch(listed + 16 * line)
 
     def begin(self, length: Py_ssize_t) -> cython.int:
         """Start a sentence. Then `add` or `skip` each of its tokens in turn."""

@@ -110,6 +110,9 @@ class Trainer:
         """Fill both trellises."""
         self.sample.begin(length)
         for token in range(first, first + length):
+            if not self.rests[token]:
+                self.sample.warm(token)
+        for token in range(first, first + length):
             if self.rests[token]:
                 self.sample.skip()
             else:
