@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import field, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from tagsmith.core.errors import InputError
+
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
@@ -31,6 +33,13 @@ def option(
         "multiple": multiple,
     }
     return field(default=default, metadata=flag)
+
+
+def check_choices(options: "DataclassInstance") -> None:
+    for each in fields(options):
+        choices, value = each.metadata["choices"], getattr(options, each.name)
+        if choices and value not in choices:
+            raise InputError(f"{each.name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def take(options: type[Options], keywords: dict[str, Any]) -> Options:

@@ -136,7 +136,7 @@ def closest_scheme(pairs: TagPairs) -> Scheme:
 
 
 @lru_cache(maxsize=4096)
-def _role(tag: object) -> tuple[str | None, bool, bool]:
+def role_of(tag: object) -> tuple[str | None, bool, bool]:
     """A tag's span type (None outside), whether it continues a span, and whether it leaves it open.
 
     This is conlleval's reading, which needs no scheme and makes sense of any sequence.
@@ -149,7 +149,7 @@ def find_spans(tags: Iterable[str | frozenset[str] | None]) -> list[TokenSpan]:
     """The spans of one sentence in any scheme. Tokens without a single span tag are outside."""
     spans: list[TokenSpan] = []
     open_type = None
-    for position, (kind, continues, leaves_open) in enumerate(map(_role, tags)):
+    for position, (kind, continues, leaves_open) in enumerate(map(role_of, tags)):
         if kind is not None:
             start = spans.pop()[1] if continues and kind == open_type else position
             spans.append((kind, start, position + 1))
@@ -172,7 +172,7 @@ class SpanReader:
     """Finds the spans of a whole corpus at once, from indices into a tag set."""
 
     def __init__(self, tags: Sequence[str]) -> None:
-        kinds, continues, leaves_open = zip(*map(_role, tags), strict=True)
+        kinds, continues, leaves_open = zip(*map(role_of, tags), strict=True)
         self.types = sorted({kind for kind in kinds if kind is not None})
         numbers = {kind: number for number, kind in enumerate(self.types)}
         self._type = np.array([numbers.get(kind, -1) for kind in kinds], np.int64)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.metrics import SHOWN_ROWS, Scores, count_scores
-from tagsmith.core.options import option
+from tagsmith.core.options import check_choices, option
 from tagsmith.core.sentence import Sentence
 from tagsmith.core.tables import Table
 from tagsmith.core.workers import Progress, map_in_order
@@ -35,8 +35,7 @@ class Folding:
     def __post_init__(self) -> None:
         if self.folds < 2:
             raise InputError(f"cross-validation needs at least 2 folds, not {self.folds}")
-        if self.split not in SPLITS:
-            raise InputError(f"split must be one of {', '.join(SPLITS)}, not {self.split!r}")
+        check_choices(self)
 
     def assign(self, sentences: Sequence[Sentence]) -> NDArray[np.int64]:
         """The fold of each sentence. It ignores the training seed, so that runs are comparable."""

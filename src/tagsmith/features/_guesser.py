@@ -16,7 +16,9 @@ from cython.cimports.tagsmith.features._extractor import Extractor
 from cython.cimports.tagsmith.features._guesser import Shortlist
 from cython.cimports.tagsmith.lattice._trellis import Candidates
 
-_IMPOSSIBLE = declare(cython.float, -1e30)
+from tagsmith.lattice.scores import IMPOSSIBLE
+
+_IMPOSSIBLE = declare(cython.float, IMPOSSIBLE)
 _LEAST_REST = declare(cython.float, 1e-4)
 
 

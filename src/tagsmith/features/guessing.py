@@ -92,15 +92,18 @@ def build_guesser(
             row_count += 1
 
     counts = Sparse.stacked(triples, row_count)
-    # A tag with a sliver of a count is no sign that more tags are to come.
-    variety = counts._replace(values=np.minimum(counts.values, 1)).row_sums()
-    unseen = np.concatenate(strengths) * variety
+    unseen = np.concatenate(strengths) * variety_of(counts)
     wholes = counts.row_sums() + unseen
     weights = counts._replace(values=counts.values / wholes[counts.rows()])
     if cut.ratio:
         weights = weights.where(weights.values > cut.ratio / 2)
     shares = tag_shares(emissions, len(bias))
     return Guesser(np.concatenate(all_keys), weights, unseen / wholes, np.log(shares), bias, *cut)
+
+
+def variety_of(counts: Sparse) -> NDArray[np.float64]:
+    """Witten-Bell's number of outcomes in each row. A sliver of a count is a sliver of one."""
+    return counts._replace(values=np.minimum(counts.values, 1)).row_sums()
 
 
 def tag_shares(emissions: Sparse, count: int) -> NDArray[np.float64]:

@@ -10,6 +10,7 @@ from cython.cimports.tagsmith.lattice._transitions import Transitions
 from cython.cimports.tagsmith.lattice._trellis import Candidates, Pruning, Trellis
 
 from tagsmith.core._batch import check_bounds
+from tagsmith.lattice.scores import IMPOSSIBLE
 
 
 def expectations(scores, rows, bounds, transitions, slack: cython.float = 10.0):
@@ -19,7 +20,7 @@ def expectations(scores, rows, bounds, transitions, slack: cython.float = 10.0):
     if table.states != states or (len(rows) and not 0 <= rows.min() <= rows.max() < row_count):
         raise ValueError("the scores, rows and transitions do not fit each other")
     padded = np.zeros((row_count, table.stride), np.float32)
-    padded[:, :states] = np.maximum(scores, -1e30)
+    padded[:, :states] = np.maximum(scores, IMPOSSIBLE)
     state_counts = np.zeros((row_count, states))
     link_counts = np.zeros((states + 1, states + 1))
 
@@ -34,7 +35,7 @@ def expectations(scores, rows, bounds, transitions, slack: cython.float = 10.0):
     for sentence in range(len(firsts) - 1):
         first: Py_ssize_t = firsts[sentence]
         length: Py_ssize_t = firsts[sentence + 1] - first
-        trellis.begin(length, Pruning(slack, 1e9, table.states))
+        trellis.begin(length, Pruning(slack, slack, table.states))
         for token in range(first, first + length):
             candidates = Candidates(table.stride, NULL, address(own[row_of[token], 0]))
             if not trellis.advance(address(candidates)):

@@ -22,6 +22,8 @@ cdef class Posterior:
     cdef double* _row(self, Py_ssize_t previous) noexcept nogil
     cdef int _reserve(self) except -1 nogil
     cdef int forward(self) except -1 nogil
+    cdef void _flow_into(self, Py_ssize_t column) noexcept nogil
+    cdef void _flow_out_of(self, Py_ssize_t column) noexcept nogil
     cdef int backward(self) except -1 nogil
     cdef int trust_best_path(self) except -1 nogil
     cdef double link_probability(self, Py_ssize_t previous, Py_ssize_t node) noexcept nogil

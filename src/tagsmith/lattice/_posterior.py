@@ -6,11 +6,11 @@ The forward pass gives the chance of each node's predecessor given the node,
 """
 
 import cython
-from cython import Py_ssize_t, address, cast, p_const_int, p_const_uchar, pointer, sizeof
+from cython import Py_ssize_t, address, cast, declare, p_const_int, p_const_uchar, pointer, sizeof
 from cython.cimports.libc.math import exp, log
 from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.lattice._posterior import Belief
-from cython.cimports.tagsmith.lattice._trellis import Trellis
+from cython.cimports.tagsmith.lattice._trellis import BUNDLE, Trellis
 
 
 class Posterior:
@@ -51,20 +51,14 @@ class Posterior:
         scale = 1.0
         for column in range(1, self.trellis.length + 1):
             total = 1e-300
-            for node in range(firsts[column], firsts[column + 1]):
-                beliefs[node].inflow = 1e-300
-            for previous in range(firsts[column - 1], firsts[column]):
-                share = beliefs[previous].forward
-                row = self._row(previous)
-                for node in range(firsts[column], firsts[column + 1]):
-                    factor = row[nodes[node].state] if row else self._factor(previous, node)
-                    beliefs[node].inflow += share * factor
+            self._flow_into(column)
             for node in range(firsts[column], firsts[column + 1]):
                 own = min(max(sharpness * nodes[node].own, -400.0), 400.0)
                 beliefs[node].forward = beliefs[node].inflow * exp(own)
                 total += beliefs[node].forward
+            inverse = 1 / total
             for node in range(firsts[column], firsts[column + 1]):
-                beliefs[node].forward /= total
+                beliefs[node].forward *= inverse
             if not 1e-20 < scale * total < 1e20:  # one logarithm serves many columns
                 self.log_total += log(scale) + log(total)
                 scale = total = 1.0
@@ -74,11 +68,36 @@ class Posterior:
         self.log_total += log(scale)
         return 0
 
+    def _flow_into(self, column: Py_ssize_t) -> cython.void:
+        """Set the column's `inflow`s. In a table, several predecessors go in one pass."""
+        beliefs, firsts, nodes = self.beliefs, self.trellis.firsts, self.trellis.nodes
+        rows = declare(cython.p_double[BUNDLE])
+        shares = declare(cython.double[BUNDLE])
+        for node in range(firsts[column], firsts[column + 1]):
+            beliefs[node].inflow = 1e-300
+        previous: Py_ssize_t = firsts[column - 1]
+        while self.trellis.transitions.dense and previous + BUNDLE <= firsts[column]:
+            for rank in range(BUNDLE):
+                rows[rank] = self._row(previous + rank)
+                shares[rank] = beliefs[previous + rank].forward
+            for node in range(firsts[column], firsts[column + 1]):
+                inflow: cython.double = 0
+                for rank in range(BUNDLE):
+                    inflow += shares[rank] * rows[rank][nodes[node].state]
+                beliefs[node].inflow += inflow
+            previous += BUNDLE
+        while previous < firsts[column]:
+            share = beliefs[previous].forward
+            row = self._row(previous)
+            for node in range(firsts[column], firsts[column + 1]):
+                factor = row[nodes[node].state] if row else self._factor(previous, node)
+                beliefs[node].inflow += share * factor
+            previous += 1
+
     def backward(self) -> cython.int:
         """Set each node's `probability`."""
         beliefs = self.beliefs
         firsts = self.trellis.firsts
-        nodes = self.trellis.nodes
         last = self.trellis.length
         for node in range(firsts[last], firsts[last + 1]):
             beliefs[node].probability = beliefs[node].forward
@@ -88,16 +107,34 @@ class Posterior:
                 continue
             for node in range(firsts[column + 1], firsts[column + 2]):
                 beliefs[node].run = beliefs[node].probability / beliefs[node].inflow
-            for previous in range(firsts[column], firsts[column + 1]):
-                onward = 0.0
-                row = self._row(previous)
-                for node in range(firsts[column + 1], firsts[column + 2]):
-                    factor = row[nodes[node].state] if row else self._factor(previous, node)
-                    onward += factor * beliefs[node].run
-                beliefs[previous].probability = beliefs[previous].forward * onward
+            self._flow_out_of(column)
             if column & 0x3FFF == 0:
                 check_interrupt()
         return 0
+
+    def _flow_out_of(self, column: Py_ssize_t) -> cython.void:
+        """Set the column's `probability`s from the next one's `run`s."""
+        beliefs, firsts, nodes = self.beliefs, self.trellis.firsts, self.trellis.nodes
+        rows = declare(cython.p_double[BUNDLE])
+        onward = declare(cython.double[BUNDLE])
+        previous: Py_ssize_t = firsts[column]
+        while previous < firsts[column + 1]:
+            size: Py_ssize_t = min(firsts[column + 1] - previous, BUNDLE)
+            for rank in range(BUNDLE):
+                rows[rank] = self._row(previous + min(rank, size - 1))
+                onward[rank] = 0
+            for node in range(firsts[column + 1], firsts[column + 2]):
+                if rows[0]:
+                    for rank in range(BUNDLE):
+                        onward[rank] += rows[rank][nodes[node].state] * beliefs[node].run
+                else:
+                    for rank in range(size):
+                        onward[rank] += self._factor(previous + rank, node) * beliefs[node].run
+            for rank in range(size):
+                beliefs[previous + rank].probability = (
+                    beliefs[previous + rank].forward * onward[rank]
+                )
+            previous += size
 
     def trust_best_path(self) -> cython.int:
         """Put all probability on the best path, as a perceptron does."""

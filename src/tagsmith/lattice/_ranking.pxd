@@ -20,6 +20,5 @@ cdef class Ranking:
 
     cdef Py_ssize_t rank(self, Py_ssize_t wanted) except -1 nogil
     cdef void _offer(self, Detour detour) noexcept nogil
-    cdef void _offer_rivals(
-        self, Py_ssize_t rank, Py_ssize_t column, Py_ssize_t chosen, Py_ssize_t following
-    ) noexcept nogil
+    cdef void _offer_rivals(self, Py_ssize_t rank, Py_ssize_t column, Py_ssize_t chosen) noexcept nogil
+    cdef double _worst_loss(self) noexcept nogil

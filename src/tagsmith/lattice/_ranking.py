@@ -12,6 +12,10 @@ from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.lattice._ranking import Detour
 from cython.cimports.tagsmith.lattice._trellis import Trellis
 
+from tagsmith.lattice.scores import LEAST_POSSIBLE
+
+_NO_PATH = cython.declare(cython.float, LEAST_POSSIBLE)
+
 
 class Ranking:
     def __init__(self, trellis: Trellis):
@@ -38,7 +42,7 @@ class Ranking:
             for column in range(detour.column - 1, 0, -1):
                 chosen = self.trellis.best_before(column, node)
                 if rank + 1 < wanted:
-                    self._offer_rivals(rank, column, chosen, node)
+                    self._offer_rivals(rank, column, chosen)
                 path[column - 1] = self.trellis.nodes[chosen].state
                 node = chosen
             rank += 1
@@ -47,20 +51,22 @@ class Ranking:
         return self.count
 
     def _offer_rivals(
-        self, rank: Py_ssize_t, column: Py_ssize_t, chosen: Py_ssize_t, following: Py_ssize_t
+        self, rank: Py_ssize_t, column: Py_ssize_t, chosen: Py_ssize_t
     ) -> cython.void:
-        nodes = self.trellis.nodes
-        best: cython.float = nodes[chosen].score
-        if following >= 0:
-            best += self.trellis.link(nodes[chosen].state, nodes[following].state)
-        for rival in range(self.trellis.firsts[column], self.trellis.firsts[column + 1]):
-            score: cython.float = nodes[rival].score
-            if following >= 0:
-                score += self.trellis.link(nodes[rival].state, nodes[following].state)
-            if rival != chosen and score > -1e25:
-                loss = self.detours[rank].loss + max(best - score, 0)
-                if self.count < self.wanted or loss < self.detours[self.count - 1].loss:
-                    self._offer(Detour(loss, rank, column, rival))
+        """Offer the paths that part from this one here, just after `best_before` has chosen."""
+        first = self.trellis.firsts[column]
+        scores = self.trellis.arrivals - first
+        base: cython.double = self.detours[rank].loss + scores[chosen]
+        worst: cython.double = self._worst_loss()
+        for rival in range(first, self.trellis.firsts[column + 1]):
+            if base - scores[rival] < worst and rival != chosen:
+                loss: cython.double = max(base - scores[rival], self.detours[rank].loss)
+                self._offer(Detour(loss, rank, column, rival))
+                worst = self._worst_loss()
+
+    def _worst_loss(self) -> cython.double:
+        """What a path must lose less than to be listed."""
+        return -_NO_PATH if self.count < self.wanted else self.detours[self.count - 1].loss
 
     def _offer(self, detour: Detour) -> cython.void:
         """Insert into the sorted list, after its parent. A full list loses its worst."""

@@ -8,8 +8,10 @@ from cython.cimports.libc.math import exp
 from cython.cimports.libc.stdint import int64_t, uint64_t
 from cython.cimports.tagsmith.core._memory import KeyTable, mix
 
-_IMPOSSIBLE = declare(cython.float, -1e30)
-_UNBOUNDED = declare(cython.float, 1e20)  # far above any score, yet no match for the impossible
+from tagsmith.lattice.scores import IMPOSSIBLE, LEAST_POSSIBLE
+
+_IMPOSSIBLE = declare(cython.float, IMPOSSIBLE)
+_UNBOUNDED = declare(cython.float, -LEAST_POSSIBLE)  # yet no match for the impossible
 _MAX_EXPONENT = declare(cython.double, 150.0)  # keeps products of factors within a double
 
 

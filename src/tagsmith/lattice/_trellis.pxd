@@ -71,6 +71,7 @@ cdef class Trellis:
     cdef Py_ssize_t _survivors(self, Offer candidates, float best) noexcept nogil
     cdef Py_ssize_t _narrow(self, Py_ssize_t count) noexcept nogil
     cdef float link(self, int previous, int following) noexcept nogil
+    cdef float _remembered(self, int previous, int following) noexcept nogil
     cdef void forget_links(self) noexcept nogil
     cdef Py_ssize_t best_before(self, Py_ssize_t column, Py_ssize_t node) noexcept nogil
     cdef void trace(self) noexcept nogil

@@ -30,7 +30,9 @@ from cython.cimports.tagsmith.lattice._trellis import (
     Pruning,
 )
 
-_NO_PATH = declare(cython.float, -1e25)
+from tagsmith.lattice.scores import LEAST_POSSIBLE
+
+_NO_PATH = declare(cython.float, LEAST_POSSIBLE)
 _WORST = declare(cython.float, -3e38)
 _MEMOS = declare(Py_ssize_t, 1 << 15)
 
@@ -169,12 +171,11 @@ class Trellis:
         """The last token's own scores include the step to the sentence's end."""
         closing, edge = self.closing, self.transitions.states
         for place in range(candidates.count):
-            if candidates.states:
-                closing[place] = candidates.scores[place] + self.link(
-                    candidates.states[place], edge
-                )
+            state: cython.int = candidates.states[place] if candidates.states else place
+            if self.transitions.dense:
+                closing[place] = candidates.scores[place] + self.transitions.ends[state]
             else:
-                closing[place] = candidates.scores[place] + self.transitions.ends[place]
+                closing[place] = candidates.scores[place] + self._remembered(state, edge)
         return closing
 
     def _can_bound(self) -> cython.bint:
@@ -240,11 +241,13 @@ class Trellis:
         return size
 
     def link(self, previous: cython.int, following: cython.int) -> cython.float:
-        """The transition's score. Sums over parts are remembered, since few pairs are common."""
+        """The score of a step to a state, which is not the sentence's edge."""
         if self.transitions.dense:
-            if following == self.transitions.states:
-                return self.transitions.ends[previous]
             return self.transitions.table[previous, following]
+        return self._remembered(previous, following)
+
+    def _remembered(self, previous: cython.int, following: cython.int) -> cython.float:
+        """Sums over parts are kept, since few pairs are common."""
         memo = address(self.memos[(cast(Py_ssize_t, previous) * 7919 + following) & (_MEMOS - 1)])
         if memo.previous != previous or memo.following != following or memo.version != self.version:
             memo[0] = Memo(
@@ -259,16 +262,17 @@ class Trellis:
     def best_before(self, column: Py_ssize_t, node: Py_ssize_t) -> Py_ssize_t:
         """The node in `column` from which the best path reaches `node`, which is in the next.
 
-        A `node` of -1 is the sentence's end.
+        A `node` of -1 is the sentence's end. `arrivals` is left with the score by way of each.
         """
-        choice = self.firsts[column]
+        first = self.firsts[column]
+        following: cython.int = self.nodes[node].state if node >= 0 else -1
+        choice = first
         best: cython.float = _WORST
-        for previous in range(self.firsts[column], self.firsts[column + 1]):
+        for previous in range(first, self.firsts[column + 1]):
             score: cython.float = self.nodes[previous].score
-            if node >= 0 and self.transitions.dense:
-                score += self.transitions.table[self.nodes[previous].state, self.nodes[node].state]
-            elif node >= 0:
-                score += self.link(self.nodes[previous].state, self.nodes[node].state)
+            if node >= 0:
+                score += self.link(self.nodes[previous].state, following)
+            self.arrivals[previous - first] = score
             choice = previous if score > best else choice
             best = max(best, score)
         return choice

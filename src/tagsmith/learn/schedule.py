@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tagsmith.features.plan import Plan
-from tagsmith.model.engine import UNLIMITED
+from tagsmith.lattice.scores import UNLIMITED
 from tagsmith.model.settings import Settings
 
 

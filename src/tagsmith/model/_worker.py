@@ -18,8 +18,10 @@ from cython.cimports.tagsmith.model._worker import FAVOURITES
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.sparse import Sparse
+from tagsmith.lattice.scores import LEAST_POSSIBLE, UNLIMITED
 
-_UNLIMITED = declare(cython.float, 1e9)
+_UNLIMITED = declare(cython.float, UNLIMITED)
+_LEAST_POSSIBLE = declare(cython.float, LEAST_POSSIBLE)
 _FORCED = declare(cython.float, -200)  # an allowed tag that the model holds impossible
 _CACHE_BYTES = 48 << 20
 
@@ -277,7 +279,7 @@ class Worker:
             shortlist = self.shortlists.find(number)[0]
             for place in range(prior.count):
                 score = self.shortlists.score_of(shortlist, prior.states[place])
-                self.priors[place] = score if score > -1e20 else _FORCED
+                self.priors[place] = score if score > _LEAST_POSSIBLE else _FORCED
             prior.scores = self.priors
             if prior.count == 0:
                 prior[0] = self.shortlists.view(shortlist)

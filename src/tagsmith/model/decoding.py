@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tagsmith.core.errors import InputError
-from tagsmith.core.options import option
+from tagsmith.core.options import check_choices, option
 
 DECODERS = ("viterbi", "greedy", "beam", "exhaustive")
 DEFAULT_BEAM = 8
@@ -17,8 +17,7 @@ class Decoding:
     )
 
     def __post_init__(self) -> None:
-        if self.decoder not in DECODERS:
-            raise InputError(f"decoder must be one of {', '.join(DECODERS)}, not {self.decoder!r}")
+        check_choices(self)
         if self.beam is not None and self.beam < 1:
             raise InputError(f"beam must be at least 1, not {self.beam}")
         if self.decoder == "greedy" and self.beam not in (None, 1):

@@ -18,13 +18,13 @@ from tagsmith.features.folding import divide
 from tagsmith.features.guessing import Cut, tag_shares
 from tagsmith.features.wordlists import keys_of
 from tagsmith.lattice._transitions import Transitions
+from tagsmith.lattice.scores import UNLIMITED
 from tagsmith.model import hmm
 from tagsmith.model._worker import Worker
 from tagsmith.model.decoding import Decoding
 from tagsmith.model.parameters import Parameters, Weights
 from tagsmith.model.states import DENSE_TAGS, States
 
-UNLIMITED = 1e9
 _OFF_LIST = 30  # in log probability
 _SPAN_REACH = 8  # likewise. Span rules leave exact pruning nothing to drop
 _FEW_STATES = 32  # up to which a wide search for probabilities is still cheap

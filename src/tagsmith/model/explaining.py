@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tagsmith.core.sentence import Sentence
 from tagsmith.features._given import Describer
 from tagsmith.features._listing import Listing
+from tagsmith.lattice.scores import LEAST_POSSIBLE
 from tagsmith.model._worker import Worker
 from tagsmith.model.engine import Engine
 from tagsmith.model.feeding import Feeder, Words
@@ -74,7 +75,8 @@ def explain(
             "the tag before": between(before, state) - between(before, rival),
             "the tag after": between(state, after) - between(rival, after),
         }
-        leads.update({name: lead for name, lead in steps.items() if lead < 1e20})  # not span rules
+        # Span rules are no evidence.
+        leads.update({name: lead for name, lead in steps.items() if -lead > LEAST_POSSIBLE})
         ranked = sorted(filter(lambda pair: pair[1], leads.items()), key=lambda pair: -abs(pair[1]))
         features = [
             (name, float(lead * engine.transitions.sharpness)) for name, lead in ranked[:top]

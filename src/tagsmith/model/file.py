@@ -12,6 +12,7 @@ from tagsmith.core.errors import ModelError
 from tagsmith.features.plan import Plan
 from tagsmith.features.vectors import Vectors
 from tagsmith.features.wordlists import WordList
+from tagsmith.lattice.scores import LEAST_POSSIBLE
 from tagsmith.model import hmm
 from tagsmith.model.archive import Archive, sparse_arrays, strings, write_archive
 from tagsmith.model.counts import HmmCounts
@@ -173,7 +174,9 @@ def _read_counts(archive: Archive, tags: tuple[str, ...]) -> HmmCounts:
 
 def _check_sizes(weights: Weights, vectors: Vectors | None) -> None:
     """Kernels are compiled on the promise that no sum or product of these overflows."""
-    links = weights.links[weights.links > -1e29] if weights.pairs is None else weights.links
+    links = (
+        weights.links[weights.links > LEAST_POSSIBLE] if weights.pairs is None else weights.links
+    )
     summed = [weights.rows.values, links, weights.vector_weights]
     summed += [] if weights.pairs is None else [weights.pairs.values]
     summed += [] if weights.peaks is None else [weights.peaks]

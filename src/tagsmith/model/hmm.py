@@ -18,6 +18,7 @@ from tagsmith.features.guessing import (
     Level,
     build_guesser,
     spelling_levels,
+    variety_of,
     word_levels,
 )
 from tagsmith.features.plan import Plan
@@ -130,8 +131,9 @@ def steps_of(counts: HmmCounts, settings: Settings) -> Steps:
     between = np.tile(head_arrivals / head_arrivals.sum(), (len(head_arrivals), 1))
     np.add.at(between, (heads[rows], heads[seen.columns]), seen.values)
     between /= between.sum(axis=1, keepdims=True)
-    variety = seen._replace(values=np.minimum(seen.values, 1)).row_sums()
-    unseen = (_TRANSITION_SMOOTHING if edge > DENSE_TAGS else 1) * np.maximum(variety, 1e-3)
+    unseen = (_TRANSITION_SMOOTHING if edge > DENSE_TAGS else 1) * np.maximum(
+        variety_of(seen), 1e-3
+    )
     expected = unseen[rows] * between[heads[rows], heads[seen.columns]] * within[seen.columns]
     pairs = seen._replace(values=np.log1p(seen.values / expected))
     leaving = np.log(unseen / (seen.row_sums() + unseen))

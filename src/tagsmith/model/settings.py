@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from tagsmith.core.errors import InputError
-from tagsmith.core.options import option
+from tagsmith.core.options import check_choices, option
 
 ALGORITHMS = ("crf", "perceptron", "hmm")
 _ONLY_HMM = ("smoothing", "unknown", "lowercase")
@@ -70,8 +70,9 @@ class Settings:
         if self.algorithm is None:
             implied = "hmm" if given & {*_ONLY_HMM} else "perceptron" if self.textbook else "crf"
             self._set("algorithm", implied)
+        check_choices(self)
         for field in fields(self):
-            _check(field.name, getattr(self, field.name), field.metadata)
+            _check_range(field.name, getattr(self, field.name), field.metadata)
         learner = "textbook perceptron" if self.textbook else self.algorithm
         foreign = {
             "hmm": _NOT_HMM,
@@ -100,9 +101,7 @@ def _names(given: str | int | Sequence[str | int]) -> tuple[str, ...]:
     return tuple(name for part in parts if (name := str(part).strip()))
 
 
-def _check(name: str, value: Any, flag: Any) -> None:
-    if flag["choices"] and value not in flag["choices"]:
-        raise InputError(f"{name} must be one of {', '.join(flag['choices'])}, not {value!r}")
+def _check_range(name: str, value: Any, flag: Any) -> None:
     if name in _RANGES and value is not None:
         low, high = _RANGES[name]
         whole = flag["parse"] is int

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core.limits import MAX_TAGS
-from tagsmith.core.spans import are_span_tags, split_tag
+from tagsmith.core.spans import OUTSIDE, are_span_tags, role_of
 from tagsmith.core.sparse import Sparse
 
 DENSE_TAGS = 128
@@ -78,9 +78,10 @@ class States:
         """Each state's span type (-1 outside), and whether a span goes on from one to the next."""
         if not are_span_tags(self.tags):
             return None
-        prefixes, types = map(np.array, zip(*map(split_tag, (*self.names, "O")), strict=True))
-        kinds = np.where(np.isin(prefixes, ["O", ""]), -1, np.unique(types, return_inverse=True)[1])
-        joined = np.isin(prefixes, ["B", "I"])[:, None] & np.isin(prefixes, ["I", "E", "L"])
+        types, continues, leaves_open = zip(*map(role_of, (*self.names, OUTSIDE)), strict=True)
+        numbers = {kind: number for number, kind in enumerate(sorted({*types} - {None}))}
+        kinds = np.array([numbers.get(kind, -1) for kind in types])
+        joined = np.array(leaves_open)[:, None] & np.array(continues)
         return kinds.astype(np.int32), (joined & (kinds[:, None] == kinds)).astype(np.uint8)
 
 

@@ -21,11 +21,12 @@ from tagsmith.core.sparse import Sparse
 from tagsmith.core.workers import Workers
 from tagsmith.features._spelling import Attribute
 from tagsmith.features.wordlists import WordList, keys_of
+from tagsmith.lattice.scores import UNLIMITED
 from tagsmith.model import file, hmm
 from tagsmith.model._worker import Worker
 from tagsmith.model.counts import HmmCounts
 from tagsmith.model.decoding import Decoding
-from tagsmith.model.engine import UNLIMITED, Engine, Search
+from tagsmith.model.engine import Engine, Search
 from tagsmith.model.feeding import Feeder, Words
 from tagsmith.model.parameters import FeatureFunction, Parameters
 from tagsmith.model.settings import Settings

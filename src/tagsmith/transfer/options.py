@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from tagsmith.core.errors import InputError
-from tagsmith.core.options import option
+from tagsmith.core.options import check_choices, option
 
 METHODS = ("full", "plain")
 
@@ -22,5 +21,4 @@ class Adoption:
     self_training: bool = option(True, "End by training a CRF on the text as the HMM tags it.")
 
     def __post_init__(self) -> None:
-        if self.method not in METHODS:
-            raise InputError(f"method must be one of {', '.join(METHODS)}, not {self.method!r}")
+        check_choices(self)
