@@ -118,23 +118,25 @@ class Posterior:
         rows = declare(cython.p_double[BUNDLE])
         onward = declare(cython.double[BUNDLE])
         previous: Py_ssize_t = firsts[column]
-        while previous < firsts[column + 1]:
-            size: Py_ssize_t = min(firsts[column + 1] - previous, BUNDLE)
+        while self.trellis.transitions.dense and previous + BUNDLE <= firsts[column + 1]:
             for rank in range(BUNDLE):
-                rows[rank] = self._row(previous + min(rank, size - 1))
+                rows[rank] = self._row(previous + rank)
                 onward[rank] = 0
             for node in range(firsts[column + 1], firsts[column + 2]):
-                if rows[0]:
-                    for rank in range(BUNDLE):
-                        onward[rank] += rows[rank][nodes[node].state] * beliefs[node].run
-                else:
-                    for rank in range(size):
-                        onward[rank] += self._factor(previous + rank, node) * beliefs[node].run
-            for rank in range(size):
-                beliefs[previous + rank].probability = (
-                    beliefs[previous + rank].forward * onward[rank]
-                )
-            previous += size
+                for rank in range(BUNDLE):
+                    onward[rank] += rows[rank][nodes[node].state] * beliefs[node].run
+            for rank in range(BUNDLE):
+                belief = beliefs + previous + rank
+                belief.probability = belief.forward * onward[rank]
+            previous += BUNDLE
+        while previous < firsts[column + 1]:
+            total: cython.double = 0
+            row = self._row(previous)
+            for node in range(firsts[column + 1], firsts[column + 2]):
+                factor = row[nodes[node].state] if row else self._factor(previous, node)
+                total += factor * beliefs[node].run
+            beliefs[previous].probability = beliefs[previous].forward * total
+            previous += 1
 
     def trust_best_path(self) -> cython.int:
         """Put all probability on the best path, as a perceptron does."""
