@@ -265,6 +265,9 @@ def test_a_blank_input_column_is_an_error_unless_a_model_fills_it(run, file, mod
     assert "leaves it blank" in run("tag", blank, "-m", model, status=1).stderr
     assert "\tVERB\tVBP\t" in run("tag", blank, "-m", models["pos"], "-m", model).stdout
     assert "xpos is blank" in run("train", blank, "--inputs", "xpos", "-o", model, status=1).stderr
+    with pytest.raises(tagsmith.TagsmithError, match="xpos is blank"):
+        tagsmith.load(model).tag_many(tagsmith.read(blank))
+    assert "one of the inputs" in run("tag", blank, "-m", model, "-o", model, status=1).stderr
 
 
 def test_spans_go_to_the_column_of_their_types_not_to_any_with_many_os(tag):

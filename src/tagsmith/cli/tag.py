@@ -10,6 +10,7 @@ from tagsmith.cli.chain import Chain
 from tagsmith.cli.options import flags_of, keywords_of
 from tagsmith.cli.reading import INPUT, read_corpus, reading_flags
 from tagsmith.cli.writing import output_flags
+from tagsmith.core.output import require_writable
 from tagsmith.core.spans import are_span_tags
 from tagsmith.formats.stream import Target, rewrite
 from tagsmith.model.decoding import Decoding
@@ -57,6 +58,7 @@ def command(
     """
     decoding = keywords_of(Decoding, flags)
     Decoding(**decoding)  # refuses wrong flags before any input is awaited
+    require_writable(output, sparing=models)
     chain = Chain([api.load(model) for model in models], decoding, append, probabilities)
     target = Target(output, to, adds_tags=True)
     if output == "-" and to is None and sys.stdout.isatty():

@@ -20,6 +20,9 @@ Offsets = Sequence[tuple[int, int]]
 BLANK = "_"
 """How files write "not annotated"."""
 
+ALWAYS_TAGGED = frozenset({"upos", "xpos"})
+"""The columns in which a blank is never a value."""
+
 _NO_COLUMNS: Mapping[Column, Sequence[str]] = {}
 
 

@@ -8,7 +8,7 @@ from string import digits
 import numpy as np
 
 from tagsmith.core.batch import Strings
-from tagsmith.core.sentence import BLANK, Column, Tag
+from tagsmith.core.sentence import ALWAYS_TAGGED, BLANK, Column, Tag
 from tagsmith.core.spans import OUTSIDE, are_span_tags
 from tagsmith.formats._cells import find_attribute
 from tagsmith.formats.block import Reader
@@ -144,7 +144,7 @@ class ConlluReader(ColumnsReader):
         return super().has_column(column) and 0 not in map(self.index, parts_of(column))
 
     def is_unfilled(self, column: str) -> bool:
-        if not self.cells_of(column) <= {"upos", "xpos"}:  # elsewhere `_` is a value
+        if not self.cells_of(column) <= ALWAYS_TAGGED:
             return False
         cells = self.scan(self._head).column_texts(column)
         return {part for cell in {*cells} for part in cell.split("|")} == {BLANK}

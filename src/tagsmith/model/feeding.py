@@ -10,7 +10,7 @@ import numpy as np
 from tagsmith.core._batch import pack
 from tagsmith.core.batch import Batch, Given, Strings, window_starts
 from tagsmith.core.errors import InputError, ModelError
-from tagsmith.core.sentence import Sentence
+from tagsmith.core.sentence import ALWAYS_TAGGED, BLANK, Sentence
 from tagsmith.core.sparse import bounds_of
 from tagsmith.features._given import Describer
 from tagsmith.features.plan import Plan
@@ -98,6 +98,8 @@ class Feeder:
             values, value_bounds = pack(rows)
             if not np.array_equal(bounds, value_bounds):
                 raise InputError(f"the input column {name} needs one value for each word")
+            if name in ALWAYS_TAGGED and values.data and not values.data.strip(BLANK.encode()):
+                raise InputError(f"the input column {name} is blank; tag it first")
             columns.append(values)
         documents = _documents(sentences) if self.uses_documents else None
         return Fed(sentences, Batch(words, bounds, tuple(columns), documents), given)
