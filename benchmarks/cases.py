@@ -14,6 +14,7 @@ from systems import System
 import tagsmith
 
 WARM_UP_SENTENCES = 20
+DOCUMENT_SENTENCES = 100
 FEW_WORDS = ["Owls", "hoot", "."]
 
 
@@ -79,6 +80,11 @@ def tagging_row(bench, model, text=None, *, name=None, every=1, work=None, tags=
         tagger = system.load(model.path)
         if text is None:
             sentences = _input(system, tagger, bench.read(model.corpus, "test"))
+        elif getattr(tagger, "uses_documents", False):
+            sentences = [
+                tagsmith.Sentence(words, document=number // DOCUMENT_SENTENCES)
+                for number, words in enumerate(text()[::every])
+            ]
         else:
             sentences = [*map(prepare, text()[::every])] if prepare else text()[::every]
         sizes.append(count_tokens(sentences))

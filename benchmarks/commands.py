@@ -22,7 +22,12 @@ FIRST_SENTENCE = "import tagsmith; tagsmith.load('en').tag(['Owls', 'hoot', '.']
 
 
 def process_row(bench, name, arguments, tokens=None, clock="cpu_seconds"):
-    used = min(bench.repeated(lambda: run_python(*arguments), MOST_RUNS), key=attrgetter(clock))
+    def run():
+        if "-o" in arguments:  # replacing a large file would time the disk
+            arguments[arguments.index("-o") + 1].unlink(missing_ok=True)
+        return run_python(*arguments)
+
+    used = min(bench.repeated(run, MOST_RUNS), key=attrgetter(clock))
     return Row(name, getattr(used, clock), tokens, peak_mb=used.peak_mb)
 
 
@@ -116,8 +121,15 @@ def startup(bench):
 
 def threads(bench):
     """tagging a file and cross-validation, on one thread and on two"""
-    rows, raw = [], oanc(bench)
-    for kind, source in [("raw text", raw), ("CoNLL-U", converted(bench, raw, "conllu"))]:
+    once = oanc(bench)
+    long = bench.made("oanc-repeated.txt", lambda path: path.write_bytes(once.read_bytes() * 4))
+    sources = {
+        f"{kind}{times}": source
+        for times, raw in [("", once), (" four times over", long)]
+        for kind, source in [("raw text", raw), ("CoNLL-U", converted(bench, raw, "conllu"))]
+    }
+    rows = []
+    for kind, source in sources.items():
         outputs = {count: bench.scratch / f"tagged-{count}" for count in (1, 2)}
         pair = [
             process_row(

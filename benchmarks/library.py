@@ -4,7 +4,7 @@ from functools import cache, partial
 from importlib.resources import files
 
 import systems
-from cases import FEW_WORDS, Model, brown, tagging_row, trained, training_row
+from cases import DOCUMENT_SENTENCES, FEW_WORDS, Model, brown, tagging_row, trained, training_row
 from results import Report, Row, against, measured
 from systems import CRF, CRFSUITE, HMM, PERCEPTRON
 
@@ -152,17 +152,24 @@ def entities(bench):
         "CoNLL-2003, from words alone. CRFsuite makes 100 iterations. The score is test F1.",
         [training_row(bench, model) for model in models],
     )
-    *rows, peer = [tagging_row(bench, model) for model in models]
-    spans = tagging_row(
-        bench,
-        models[1],
-        name=f"{models[1].system.name}, spans with probabilities",
-        work=lambda tagger, sentences: (
+    spans = {
+        "name": f"{models[1].system.name}, spans with probabilities",
+        "work": lambda tagger, sentences: (
             (one.tags, one.spans) for one in tagger.annotate(sentences, probabilities=True)
         ),
-        tags=lambda _, result: result[0],
-    )
-    yield _beside_last("Tagging entities", "CoNLL-2003 test.", [*rows, spans, peer])
+        "tags": lambda _, result: result[0],
+    }
+    for size, note, text in [
+        ("small", "CoNLL-2003 test, where one token in five is a word not met before.", None),
+        ("large", f"Brown, as documents of {DOCUMENT_SENTENCES} sentences.", brown(bench)),
+    ]:
+        row = partial(tagging_row, bench, text=text)
+        peer = row(models[2], every=SAMPLE if text else 1)
+        yield _beside_last(
+            f"Tagging entities, {size} input",
+            f"{note} The models are newly loaded, and the score is F1 on CoNLL-2003 test.",
+            [row(models[0]), row(models[1]), row(models[1], **spans), peer],
+        )
 
 
 def morphology(bench):

@@ -38,7 +38,7 @@ def option(
 def check_choices(options: "DataclassInstance") -> None:
     for each in fields(options):
         choices, value = each.metadata["choices"], getattr(options, each.name)
-        if choices and value not in choices:
+        if choices and value not in (*choices, each.default):
             raise InputError(f"{each.name} must be one of {', '.join(choices)}, not {value!r}")
 
 
