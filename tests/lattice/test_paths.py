@@ -30,9 +30,9 @@ def word_keys():
     listing = Listing(Plan(("word[0]",)))
     listing.extractor.load(Feeder().feed([WORDS]).batch)
     listing.extend()
-    keys = np.empty(len(WORDS), np.uint64)
+    keys = np.empty(listing.index.count, np.uint64)
     listing.index.write_keys(keys)
-    return keys
+    return keys[[listing.token(token)[0][0][0] for token in range(len(WORDS))]]
 
 
 class Lattice:
