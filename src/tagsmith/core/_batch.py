@@ -143,7 +143,10 @@ def unpack(strings, bounds: cython.const[int64_t][::1]):
 def label(indices: cython.const[cython.int][::1], bounds: cython.const[int64_t][::1], tags):
     names = tuple(tags)
     check_bounds(bounds, len(indices))
-    if len(indices) and not 0 <= np.min(indices) <= np.max(indices) < len(names):
+    highest: cython.uint = 0
+    for token in range(len(indices)):
+        highest = max(highest, cast(cython.uint, indices[token]))
+    if len(indices) and highest >= len(names):
         raise IndexError("a tag index is out of range")
     with collector_paused():
         sentences = []

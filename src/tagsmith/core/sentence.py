@@ -1,6 +1,7 @@
 """A sentence: words, their tags, and whatever else its source said about them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,11 @@ def spell(tag: Tag) -> str:
     if tag is None:
         return BLANK
     return tag if isinstance(tag, str) else "|".join(sorted(tag))
+
+
+@lru_cache(maxsize=4096)
+def _spell_spans(tags: frozenset[Tag]) -> bool:
+    return are_span_tags(tag for tag in tags if isinstance(tag, str))
 
 
 class Span(NamedTuple):
@@ -120,7 +126,7 @@ class Sentence:
     @property
     def spans(self) -> list[Span]:
         """The entities or chunks that the tags spell out; none where the tags are plain."""
-        if not are_span_tags(tag for tag in self.tags if isinstance(tag, str)):
+        if not _spell_spans(frozenset(self.tags)):
             return []
         found = find_spans(self.tags)
         probabilities = self.span_probabilities

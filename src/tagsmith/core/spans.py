@@ -149,7 +149,11 @@ def find_spans(tags: Iterable[str | frozenset[str] | None]) -> list[TokenSpan]:
     """The spans of one sentence in any scheme. Tokens without a single span tag are outside."""
     spans: list[TokenSpan] = []
     open_type = None
-    for position, (kind, continues, leaves_open) in enumerate(map(role_of, tags)):
+    for position, tag in enumerate(tags):
+        if tag == OUTSIDE:  # most are, and it saves half the time
+            open_type = None
+            continue
+        kind, continues, leaves_open = role_of(tag)
         if kind is not None:
             start = spans.pop()[1] if continues and kind == open_type else position
             spans.append((kind, start, position + 1))

@@ -1,7 +1,7 @@
 """A matrix stored by rows, with only its non-zero entries. SciPy's is too slow to import."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Sequence
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,11 +39,12 @@ class Sparse(NamedTuple):
         return cls.from_triples(rows, columns, matrix[rows, columns], len(matrix))
 
     @classmethod
-    def from_sets(cls, sets: Sequence[Iterable[int]]) -> "Sparse":
+    def from_sets(cls, sets: Sequence[Collection[int]]) -> "Sparse":
         """Ones in the given columns of each row."""
-        rows = [sorted(set(columns)) for columns in sets]
+        rows = [sorted({*columns}) if columns else () for columns in sets]
         columns = np.fromiter(chain.from_iterable(rows), np.int32)
-        return cls(bounds_of([len(row) for row in rows]), columns, np.ones(len(columns)))
+        bounds = np.array([0, *accumulate(map(len, rows))], np.int64)
+        return cls(bounds, columns, np.ones(len(columns)))
 
     @property
     def row_count(self) -> int:

@@ -20,6 +20,7 @@ cdef enum:
 cdef class Choices:
     cdef const int64_t[::1] bounds
     cdef const int[::1] states
+    cdef int nothing
 
     cdef Candidates row(self, Py_ssize_t row) noexcept nogil
 

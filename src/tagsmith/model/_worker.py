@@ -16,6 +16,7 @@ from cython.cimports.tagsmith.lattice._ranking import Ranking
 from cython.cimports.tagsmith.lattice._trellis import Candidates, Pruning, Trellis
 from cython.cimports.tagsmith.model._worker import FAVOURITES
 
+from tagsmith.core._batch import check_bounds
 from tagsmith.core.errors import InputError
 from tagsmith.core.sparse import Sparse
 from tagsmith.lattice.scores import LEAST_POSSIBLE, UNLIMITED
@@ -29,16 +30,23 @@ _CACHE_BYTES = 48 << 20
 class Choices:
     """Rows of distinct states."""
 
-    def __init__(self, rows, row_count, state_count):
-        rows.check(row_count, state_count)
-        if row_count and np.diff(rows.bounds).max() > state_count:
-            raise ValueError("a row lists a state twice")
-        self.bounds = rows.bounds
-        self.states = np.append(rows.columns, np.int32(0))
+    def __init__(self, rows, row_count: Py_ssize_t, state_count: Py_ssize_t):
+        self.bounds, self.states = rows.bounds, rows.columns
+        check_bounds(self.bounds, len(self.states))
+        fits: cython.bint = len(self.bounds) == row_count + 1
+        for row in range(len(self.bounds) - 1):
+            fits &= self.bounds[row + 1] - self.bounds[row] <= state_count
+        for place in range(len(self.states)):
+            fits &= 0 <= self.states[place] < state_count
+        if not fits:
+            raise ValueError("the rows do not fit the tokens and states")
 
     def row(self, row: Py_ssize_t) -> Candidates:
         first: Py_ssize_t = self.bounds[row]
-        return Candidates(self.bounds[row + 1] - first, address(self.states[first]), NULL)
+        count: Py_ssize_t = self.bounds[row + 1] - first
+        if count == 0:  # callers may read a first state before they look at the count
+            return Candidates(0, address(self.nothing), NULL)
+        return Candidates(count, address(self.states[first]), NULL)
 
 
 class Worker:
@@ -99,7 +107,11 @@ class Worker:
     def weigh(self, batch, given, allowed, search, runs):
         pruning = self._load(batch, given, allowed, search)
         count = self.extractor.token_count
-        results = np.zeros(count + 1, np.int32), np.zeros(count + 1, np.int64), np.zeros(count + 1)
+        results = (
+            np.zeros(count + 1, np.int32),
+            np.zeros(count + 1, np.int64),
+            np.full(count + 1, -1.0),
+        )
         states: cython.int[::1] = results[0]
         bounds: int64_t[::1] = results[1]
         spans: cython.double[::1] = results[2]

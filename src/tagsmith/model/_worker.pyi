@@ -24,7 +24,10 @@ class Worker:
         search: Search,
         runs: tuple[NDArray[np.int32], NDArray[np.uint8]] | None,
     ) -> tuple[NDArray[np.int32], Sparse, NDArray[np.float64]]:
-        """The best states, `marginals[token, state]`, and at a span's start its probability."""
+        """The best states, `marginals[token, state]`, and at a span's start its probability.
+
+        Other tokens have -1 there.
+        """
     def table(
         self,
         batch: Batch | list[str],

@@ -74,7 +74,8 @@ class Engine:
             self.dictionary = _dictionary(parameters)
         is_crf = parameters.settings.algorithm == "crf" and not parameters.settings.textbook
         self._is_span_crf = is_crf and not parameters.dictionary and are_span_tags(states.tags)
-        self.usual = self.search(Decoding())
+        self._searches: dict[tuple[str, int | None], Search] = {}
+        self.usual = self.search("viterbi", None)
         self.for_sums = self._search_for_sums()
         self.idle = [Worker(self)]
 
@@ -122,8 +123,13 @@ class Engine:
             cut = hmm.WEIGHTS_CUT._replace(penalty=penalty)
             self.guesser = hmm.guesser_of(parameters, self.bias, cut)
 
-    def search(self, decoding: Decoding) -> Search:
+    def search(self, decoder: str, beam: int | None) -> Search:
         """How to look for the best path."""
+        if (decoder, beam) not in self._searches:
+            self._searches[decoder, beam] = self._search_for(Decoding(decoder, beam))
+        return self._searches[decoder, beam]
+
+    def _search_for(self, decoding: Decoding) -> Search:
         count, unit = len(self.answers), 1 / self.transitions.sharpness
         beam = min(decoding.width or count, count)
         if self.transitions.bounded:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +16,6 @@ from tagsmith.core.errors import InputError, ModelError
 from tagsmith.core.limits import MAX_NBEST, MAX_NBEST_TAGS
 from tagsmith.core.output import StrPath, atomic_output
 from tagsmith.core.sentence import Sentence
-from tagsmith.core.spans import find_spans
 from tagsmith.core.sparse import Sparse
 from tagsmith.core.workers import Workers
 from tagsmith.features._spelling import Attribute
@@ -25,7 +24,6 @@ from tagsmith.lattice.scores import UNLIMITED
 from tagsmith.model import file, hmm
 from tagsmith.model._worker import Worker
 from tagsmith.model.counts import HmmCounts
-from tagsmith.model.decoding import Decoding
 from tagsmith.model.engine import Engine, Search
 from tagsmith.model.feeding import Feeder, Words
 from tagsmith.model.parameters import FeatureFunction, Parameters
@@ -72,7 +70,7 @@ class Tagger:
         usual = allowed is None and inputs is None and beam is None and decoder == "viterbi"
         if usual and self._needs_only_words:
             return self._engine.run(Worker.tag, words)
-        search = self._engine.search(Decoding(decoder, beam))
+        search = self._engine.search(decoder, beam)
         states = self._engine.run(Worker.best, *self._one(words, allowed, inputs), search)
         return [*map(self._engine.answers.__getitem__, states.tolist())]
 
@@ -85,7 +83,7 @@ class Tagger:
         beam: int | None = None,
     ) -> list[list[str]]:
         """The best tags for each sentence. `Sentence`s bring their documents and input columns."""
-        search = self._engine.search(Decoding(decoder, beam))
+        search = self._engine.search(decoder, beam)
 
         def work(fed: tuple[Any, Batch, Given | None]) -> list[list[str]]:
             _, batch, given = fed
@@ -103,7 +101,7 @@ class Tagger:
         """Each token's index in `tags`, with no Python object made for a token."""
         if self.parameters.plan.described:
             raise ModelError("this model needs features that only a Python program can give it")
-        search = self._engine.search(Decoding(decoder, beam))
+        search = self._engine.search(decoder, beam)
         states = self._engine.run(Worker.best, batch, None, None, search)
         return self.parameters.states.tag_of[states]
 
@@ -131,22 +129,23 @@ class Tagger:
         beam: int | None = None,
     ) -> Iterator[Sentence]:
         """A tagged copy of each sentence. With `probabilities`, each of its spans has one."""
-        engine, search = self._engine, self._engine.search(Decoding(decoder, beam))
+        engine, search = self._engine, self._engine.search(decoder, beam)
         runs = self.parameters.states.runs if probabilities else None
         if runs and search != engine.usual:
             raise InputError("span probabilities need the viterbi decoder, with no beam")
         for originals, batch, given in self._feeder.batches(sentences):
+            chances: Iterable[list[float] | None] = repeat(None)
             if runs is None:
                 states = engine.run(Worker.best, batch, given, None, search)
             else:
                 states, _, spans = engine.run(
                     Worker.weigh, batch, given, None, engine.for_sums, runs
                 )
+                starts = np.flatnonzero(spans >= 0)
+                found, edges = spans[starts].tolist(), starts.searchsorted(batch.bounds).tolist()
+                chances = (found[first:end] for first, end in pairwise(edges))
             tagged = label(states, batch.bounds, engine.answers)
-            for original, tags, first in zip(
-                originals, tagged, batch.bounds.tolist(), strict=False
-            ):
-                sure = runs and [float(spans[first + start]) for _, start, _ in find_spans(tags)]
+            for original, tags, sure in zip(originals, tagged, chances, strict=False):
                 sentence = original if isinstance(original, Sentence) else Sentence(original)
                 yield sentence.with_tags(tags, sure)
 
@@ -288,12 +287,11 @@ class Tagger:
         if len(allowed) != length:
             raise InputError(f"{length} words but {len(allowed)} entries in allowed")
         of_tag = self.parameters.states.of_tag
-        rows = [() if tags is None else self._checked(tags) for tags in allowed]
-        return (
-            batch,
-            given,
-            Sparse.from_sets([[s for tag in row for s in of_tag[tag]] for row in rows]),
-        )
+        rows = [
+            () if tags is None else [state for tag in self._checked(tags) for state in of_tag[tag]]
+            for tags in allowed
+        ]
+        return batch, given, Sparse.from_sets(rows)
 
     def _checked(self, tags: Iterable[str] | str) -> tuple[str, ...]:
         listed = sorted({str(tags)} if isinstance(tags, str) else {*map(str, tags)})
