@@ -30,6 +30,13 @@ SPAN_MODELS = [
     ("bc2gm", {}),
     ("conll2002_es", {}),
 ]
+CALIBRATED = [
+    ("ewt", {}),
+    ("conll2003", {}),
+    ("conll2003", {"vectors": "en"}),
+    ("bc2gm", {}),
+    ("conll2002_es", {}),
+]
 ONLY_TEST = {"conll2000", "uner_ewt"}  # the one has no dev split, and `en-ner` learnt the other's
 CONFIDENT = 0.9
 BEAMS = (1, 2, 4, 8, 16, 32)
@@ -111,7 +118,7 @@ def spans(bench, split):
 def calibration(bench, split):
     """probabilities of spans and tokens, always on dev"""
     rows = []
-    for corpus, options in [("ewt", {}), ("conll2003", {}), ("conll2003", {"vectors": "en"})]:
+    for corpus, options in CALIBRATED:
         found = tagsmith.calibration(trained(bench, corpus, **options), bench.read(corpus, "dev"))
         for kind, reliability in [("tokens", found.tokens), ("spans", found.spans)]:
             if reliability:

@@ -6,14 +6,14 @@ are missing or ambiguous) and one holds all. The CRF moves from the expected fea
 to those of the first. The perceptron does the same with just the best path of each.
 
 A token whose right tag has no rival close behind rests for some epochs: it is held to that tag, and
-its features are not summed.
+its features are not summed. Between two others that rest, it is left out of the trellises.
 """
 
 import cython
 import numpy as np
 from cython import Py_ssize_t, address, cast, declare, p_float, pointer
 from cython.cimports.libc.stdint import int64_t
-from cython.cimports.tagsmith.core._memory import check_interrupt
+from cython.cimports.tagsmith.core._memory import Buffer, check_interrupt
 from cython.cimports.tagsmith.lattice._posterior import Posterior
 from cython.cimports.tagsmith.lattice._trellis import Candidates, Pruning, Trellis
 from cython.cimports.tagsmith.learn._difference import Difference
@@ -37,10 +37,12 @@ class Trainer:
         self.predicted_beliefs = Posterior(self.predicted)
         self.difference = Difference(self.right_beliefs, self.predicted_beliefs, schedule.least)
         self.pruning = Pruning(schedule.slack, schedule.reach, schedule.beam)
+        self.unrivalled_rest = schedule.unrivalled_rest
         self.margin = schedule.margin
         self.safe_lead = schedule.safe_lead
         self.longest_rest = schedule.longest_rest
         self.picked_scores = np.zeros(self.layers.network.states, np.float32)
+        self.token_memory = Buffer()
 
     def load(self, bounds, choices, gold, rival=None):
         token_count = self.sample.listing.token_count
@@ -66,13 +68,13 @@ class Trainer:
         with cython.nogil:
             for step in range(count):
                 self.optimizer.rate = first_rate + (last_rate - first_rate) * step / count
-                first: Py_ssize_t = self.bounds[order[step]]
-                loss += self._learn(first, self.bounds[order[step] + 1] - first)
+                first, end = self.bounds[order[step]], self.bounds[order[step] + 1]
+                loss += self._learn(first, end)
                 self.optimizer.clock += 1
                 if step % _STALE_LINKS == _STALE_LINKS - 1 or step == count - 1:
                     self.right.forget_links()
                     self.predicted.forget_links()
-                unchecked += self.bounds[order[step] + 1] - first
+                unchecked += end - first
                 if unchecked > 0x2000:
                     unchecked = 0
                     check_interrupt()
@@ -80,12 +82,12 @@ class Trainer:
 
     def decode(self, sentence: Py_ssize_t):
         first, end = np.asarray(self.bounds)[sentence : sentence + 2].tolist()
-        self._fill(first, end - first)
+        self._fill(first, end)
         self.predicted.trace()
         return [self.predicted.path[token] for token in range(self.predicted.length)]
 
-    def _learn(self, first: Py_ssize_t, length: Py_ssize_t) -> cython.double:
-        self._fill(first, length)
+    def _learn(self, first: Py_ssize_t, end: Py_ssize_t) -> cython.double:
+        self._fill(first, end)
         if self.optimizer.adaptive:
             self.right_beliefs.forward()
             self.right_beliefs.backward()
@@ -96,41 +98,62 @@ class Trainer:
             self.predicted_beliefs.trust_best_path()
         self.difference.take()
         changes, firsts = self.difference.changes, self.difference.firsts
-        for position in range(length):
+        for position in range(self.length):
             count = firsts[position + 1] - firsts[position]
             if count:
-                self.layers.backward(first + position, position, changes + firsts[position], count)
+                token = self.tokens[position]
+                self.layers.backward(token, position, changes + firsts[position], count)
         for place in range(self.difference.first_link, self.difference.size):
             change = changes[place]
             self.optimizer.update_link(change.previous, change.state, change.amount)
-        self._grant_rests(first, length)
+        self._grant_rests()
         return max(self.predicted_beliefs.log_total - self.right_beliefs.log_total, 0.0)
 
-    def _fill(self, first: Py_ssize_t, length: Py_ssize_t) -> cython.int:
+    def _fill(self, first: Py_ssize_t, end: Py_ssize_t) -> cython.int:
         """Fill both trellises."""
-        self.sample.begin(length)
-        for token in range(first, first + length):
-            if not self.rests[token]:
-                self.sample.warm(token)
-        for token in range(first, first + length):
-            if self.rests[token]:
+        self._choose_tokens(first, end)
+        self.sample.begin(self.length)
+        for position in range(self.length):
+            if self.rests[self.tokens[position]]:
                 self.sample.skip()
             else:
-                self.sample.add(token)
+                self.sample.add(self.tokens[position])
         self.layers.begin()
         # Pruning can lead into a dead end, where span rules meet a token that is held to its tag.
         unpruned = Pruning(_UNLIMITED, _UNLIMITED, self.layers.network.states)
-        if self._sweep(first, length, self.pruning) or self._sweep(first, length, unpruned):
+        if self._sweep(self.pruning) or self._sweep(unpruned):
             return 0
         with cython.gil:
             raise InputError("the scores have overflowed; scale the features' values down")
 
-    def _sweep(self, first: Py_ssize_t, length: Py_ssize_t, pruning: Pruning) -> cython.int:
-        self.right.begin(length, pruning)
-        self.predicted.begin(length, pruning)
-        for position in range(length):
+    def _choose_tokens(self, first: Py_ssize_t, end: Py_ssize_t) -> cython.int:
+        """List in `tokens` those that the trellises need, and count down the others' rests."""
+        self.tokens = cast(pointer[Py_ssize_t], self.token_memory.reserve(8 * (end - first)))
+        self.length = 0
+        run: Py_ssize_t = 0  # of resting tokens, up to this one
+        for token in range(first, end):
+            run = run + 1 if self.rests[token] else 0
+            if run == 0:
+                self.sample.warm(token)
+            elif run > 2 and self._may_follow(self.tokens[self.length - 2], token):
+                self.length -= 1
+                self.rests[token - 1] -= 1
+            self.tokens[self.length] = token
+            self.length += 1
+        return 0
+
+    def _may_follow(self, previous: Py_ssize_t, following: Py_ssize_t) -> cython.bint:
+        """Whether span rules allow the state of one resting token right after another's."""
+        before = self.choices.row(self.gold[previous]).states[0]
+        after = self.choices.row(self.gold[following]).states[0]
+        return self.right.link(before, after) > -_UNLIMITED
+
+    def _sweep(self, pruning: Pruning) -> cython.int:
+        self.right.begin(self.length, pruning)
+        self.predicted.begin(self.length, pruning)
+        for position in range(self.length):
             self.layers.warm(position + 1)
-            if not self._advance(first + position, position):
+            if not self._advance(self.tokens[position], position):
                 return 0
         return 1
 
@@ -173,10 +196,11 @@ class Trainer:
             self.picked_scores[rank] = scores[place]
         allowed.scores = address(self.picked_scores[0])
 
-    def _grant_rests(self, first: Py_ssize_t, length: Py_ssize_t) -> cython.void:
+    def _grant_rests(self) -> cython.void:
+        """Each safe epoch in a row lengthens a token's rest; more so if it had no rival at all."""
         firsts = self.predicted.firsts + 1
-        for position in range(length):
-            token: Py_ssize_t = first + position
+        for position in range(self.length):
+            token = self.tokens[position]
             if self.rests[token]:
                 self.rests[token] -= 1
                 continue
@@ -186,5 +210,7 @@ class Trainer:
             for node in range(firsts[position], firsts[position + 1]):
                 rival = self.predicted.nodes[node]
                 safe &= (rival.state == allowed.states[0]) | (rival.score < -self.safe_lead)
-            self.streaks[token] = safe * min(self.streaks[token] + 1, self.longest_rest)
+            alone: cython.bint = firsts[position + 1] - firsts[position] == 1
+            earned: cython.int = self.unrivalled_rest if alone else 1
+            self.streaks[token] = safe * min(self.streaks[token] + earned, self.longest_rest)
             self.rests[token] = self.streaks[token]

@@ -11,7 +11,9 @@ from tagsmith.model.settings import Settings
 class Schedule:
     """The rate falls linearly to `last_rate` times its start; other rates are relative to it.
 
-    `damping` is AdaGrad's first sum of squares. `slack`, `reach` and `beam` prune the lattice.
+    `damping` is AdaGrad's first sum of squares, and `matrix_damping` that of a column of vector or
+    hidden weights, which sums over many inputs. `piece_rate` slows affixes and n-grams, which are
+    so many that they would leave words nothing to learn. `slack`, `reach` and `beam` prune.
     Changes under `least` are skipped, one under `least_new` makes no new weight, and a weight
     under `least_kept` is not saved. The defaults are the CRF's for a small set of plain tags.
     """
@@ -39,6 +41,7 @@ class Schedule:
     reach: float = 8.0
     beam: int = 1 << 20
     longest_rest: int = 3
+    unrivalled_rest: int = 1
     safe_lead: float = 3.0
     least: float = 0.05
     least_new: float = 0.2
@@ -57,7 +60,7 @@ _WITH_VECTORS = Schedule(
     slack=5,
     least_kept=0.06,
     safe_lead=5,
-    sharpness=0.65,
+    sharpness=0.75,
 )
 _SPANS = replace(
     _WITH_VECTORS,
@@ -84,6 +87,7 @@ _LISTED = replace(
     beam=8,
     least_new=0.1,
     least_kept=0.05,
+    sharpness=0.65,
 )
 _PERCEPTRON = Schedule(
     is_crf=False,
@@ -95,12 +99,14 @@ _PERCEPTRON = Schedule(
     vector_rate=3,
     slack=50,
     safe_lead=20,
+    longest_rest=8,
+    unrivalled_rest=3,
     least=0.5,
     least_new=0,
     least_kept=0.4,
     sharpness=0.07,
 )
-_SPANS_PERCEPTRON = replace(_PERCEPTRON, slack=100, dropout=0.2)
+_SPANS_PERCEPTRON = replace(_PERCEPTRON, slack=100, dropout=0.2, longest_rest=3, unrivalled_rest=1)
 _LISTED_PERCEPTRON = replace(
     _SPANS_PERCEPTRON, epochs=4, margin=50, prior_weight=10, link_rate=0.1, reach=150, beam=8
 )

@@ -1,10 +1,12 @@
 """Trains a CRF or a perceptron: sets the corpus up, runs the epochs, and keeps the best."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tagsmith.core.agreement import require_shared_tags
 from tagsmith.core.comparison import Comparison
@@ -14,7 +16,7 @@ from tagsmith.core.spans import are_span_tags
 from tagsmith.features._given import Describer
 from tagsmith.features._listing import Listing
 from tagsmith.features.wordlists import keys_of
-from tagsmith.learn.calibration import calibrated
+from tagsmith.learn.calibration import fitted_sharpness, with_sharpness
 from tagsmith.learn.candidates import list_candidates
 from tagsmith.learn.examples import Examples
 from tagsmith.learn.gold import gold_of
@@ -36,6 +38,8 @@ Progress = Callable[[int, int, Epoch], None]
 
 _PREVIEW = 2000  # sentences, from which the default features are chosen
 _PATIENCE = 3
+_TRIAL_SHARE = 5  # a trial run is scored on one sentence in so many
+_TRIAL_TOKENS = 120_000  # and learns from about so many, at most
 _ILLEGAL = np.float32(-1e30)
 
 
@@ -49,7 +53,10 @@ def require_same_kind(dev: Sequence[Sentence], tags: Sequence[str]) -> None:
 
 
 class Training:
-    """`parameters` is the model to be, without its weights."""
+    """`parameters` is the model to be, without its weights.
+
+    `trial` has the first sentences, if span probabilities are to be fitted to them for want of dev.
+    """
 
     def __init__(
         self, sentences: Iterable[Sentence], settings: Settings, resources: Resources
@@ -80,6 +87,9 @@ class Training:
             feature_function=function,
         )
         self._set_up_learner(counts, layout, old)
+        has_span_probabilities = layout.legal is not None and self.schedule.is_crf
+        held = (len(examples.bounds) - 1) // _TRIAL_SHARE
+        self.trial = preview[:held] if has_span_probabilities and not old else []
 
     def _set_up_learner(self, counts: HmmCounts, layout: Layout, old: Parameters | None) -> None:
         settings, plan, examples = self.parameters.settings, self.namer.plan, self.examples
@@ -92,13 +102,10 @@ class Training:
         )
         if old and old.weights:
             self.schedule = replace(self.schedule, hidden=len(old.weights.hidden_weights))
-        start = self._first_weights(layout, old)
-        self.learner = Learner(
-            plan, examples.listing, layout.states, start, self.schedule, settings.seed
-        )
+        self.start = self._first_weights(layout, old)
         gold = gold_of(examples, layout.states, layout.legal)
         self.gold = gold._replace(bounds=examples.bounds) if settings.textbook else gold
-        self.learner.trainer.load(*self.gold)
+        self.learner = self._new_learner()
         if layout.listed:
             old_counts = old.counts if old else None
             list_candidates(self.learner.layers, examples, counts, self.parameters, old_counts)
@@ -113,24 +120,33 @@ class Training:
             return start
         return replace(start, links=np.where(layout.legal, start.links, _ILLEGAL))
 
-    def _epochs(self) -> Iterator[Epoch]:
+    def _new_learner(self) -> Learner:
+        states, seed = self.parameters.states, self.parameters.settings.seed
+        learner = Learner(
+            self.namer.plan, self.examples.listing, states, self.start, self.schedule, seed
+        )
+        learner.trainer.load(*self.gold)
+        return learner
+
+    def _epochs(self, learner: Learner, order: NDArray[np.int64]) -> Iterator[Epoch]:
         schedule = self.schedule
-        order = self.examples.tagged(self.gold.bounds)
         random = np.random.RandomState(self.parameters.settings.seed)
         rates = schedule.rate * np.linspace(1, schedule.last_rate, schedule.epochs + 1)
         for epoch, (first_rate, last_rate) in enumerate(pairwise(rates.tolist()), 1):
             if not schedule.textbook:
                 random.shuffle(order)
-            loss = self.learner.trainer.run(order, first_rate, last_rate)
+            loss = learner.trainer.run(order, first_rate, last_rate)
             yield {"epoch": epoch, "loss": loss / len(self.examples.labels), "dev": None}
 
     def run(self, dev: Sequence[Sentence], progress: Progress | None) -> Parameters:
         """With `dev`, the weights of the best epoch."""
         if dev:
             require_same_kind(dev, self.parameters.states.tags)
+        sharpness = self._sharpness_by_trial() if self.trial and not dev else self.start.sharpness
+        order = self.examples.tagged(self.gold.bounds)
         history: list[Epoch] = []
         best, best_score, best_epoch = None, -1.0, 0
-        for number, epoch in enumerate(self._epochs(), 1):
+        for number, epoch in enumerate(self._epochs(self.learner, order), 1):
             if dev:
                 current = self._current()
                 epoch["dev"] = found = headline(Tagger(current), dev)
@@ -143,7 +159,19 @@ class Training:
                 progress(number, self.schedule.epochs, epoch)
             if dev and number - best_epoch >= _PATIENCE:
                 break
-        return replace(calibrated(best, dev) if best else self._current(), history=history)
+        if best:
+            sharpness = fitted_sharpness(best, dev)
+        return replace(with_sharpness(best or self._current(), sharpness), history=history)
+
+    def _sharpness_by_trial(self) -> float:
+        """How sure of its spans a model may be depends on the task, so a spare one is tried out."""
+        order, learner = self.examples.tagged(self.gold.bounds), self._new_learner()
+        start = sum(map(len, self.trial))
+        order = order[
+            (start <= self.gold.bounds[order]) & (self.gold.bounds[order] < start + _TRIAL_TOKENS)
+        ]
+        deque(self._epochs(learner, order), maxlen=0)
+        return fitted_sharpness(replace(self.parameters, weights=learner.weights()), self.trial)
 
     def _current(self) -> Parameters:
         return replace(self.parameters, weights=self.learner.weights(namer=self.namer))
