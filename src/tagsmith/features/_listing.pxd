@@ -26,6 +26,7 @@ cdef class Listing:
     cdef int* bag_of
     cdef int* numbers
     cdef const int[::1] plain, offsets, joint
+    cdef int[::1] by_template
     cdef int* memos
     cdef Py_ssize_t memo_count
     cdef Witness* witnesses
@@ -35,8 +36,8 @@ cdef class Listing:
 
     cdef int _add_memos(self) except -1 nogil
     cdef int _list_stretch(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) except -1 nogil
-    cdef int _list_plain(self, int* nearby) except -1 nogil
-    cdef int _list_joint(
+    cdef void _find_plain(self, int* nearby) noexcept nogil
+    cdef int _find_joint(
         self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count, Py_ssize_t token
     ) except -1 nogil
     cdef int _list_bag(self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count) except -1 nogil

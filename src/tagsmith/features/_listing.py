@@ -37,6 +37,7 @@ class Listing:
         plain = {n: each.slot[1] for n, each in templates if _is_plain(each)}
         self.plain, self.offsets = np.array([list(plain), list(plain.values())], np.int32)
         self.joint = np.array([n for n, each in templates if not each.slot], np.int32)
+        self.by_template = np.full(len(templates), -1, np.int32)  # for the token in hand
         self.memo_memory = Buffer()
         self.number_memory = Buffer()
         self.bag_memory = Buffer()
@@ -100,42 +101,40 @@ class Listing:
             self.extractor.token_keys(template, count, self.keys + rank * count)
         self.index.find_all(self.keys, self.joint.shape[0] * count, self.found)
         for token in range(count):
-            self._list_plain(self.extractor.nearby + token)
-            self._list_joint(sentence, first, count, token)
+            self._find_plain(self.extractor.nearby + token)
+            self._find_joint(sentence, first, count, token)
+            self.own.reserve(self.by_template.shape[0])
+            for number in range(self.by_template.shape[0]):
+                self.own.append(self.by_template[number], 1)
+                self.own.size -= self.by_template[number] < 0
             self._list_others(sentence, first + token)
             self.own.close()
             self.numbers[self.token_count] = self.extractor.numbers[first + token]
             self.token_count += 1
         return 0
 
-    def _list_plain(self, nearby: p_int) -> cython.int:
+    def _find_plain(self, nearby: p_int) -> cython.void:
         """Features of one word each. `nearby[offset]` are the word types around the token."""
         count: Py_ssize_t = self.plain.shape[0]
-        self.own.reserve(count)
         for rank in range(count):
-            feature: cython.int = self.memos[nearby[self.offsets[rank]] * count + rank]
-            self.own.append(feature, 1)
-            self.own.size -= feature < 0
-        return 0
+            word: Py_ssize_t = nearby[self.offsets[rank]]
+            self.by_template[self.plain[rank]] = self.memos[word * count + rank]
 
-    def _list_joint(
+    def _find_joint(
         self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t, token: Py_ssize_t
     ) -> cython.int:
         """Features of several words, from the stretch's `keys[rank, token]` and `found`."""
-        self.own.reserve(self.joint.shape[0])
         for rank in range(self.joint.shape[0]):
             key: uint64_t = self.keys[rank * count + token]
             feature: cython.int = self.found[rank * count + token]
-            if not key:
-                continue
-            if feature < 0:
+            if feature < 0 and key:
                 template = self.extractor.templates + self.joint[rank]
                 witness = self._number(key, address(feature))
                 witness.template = self.joint[rank]
                 for place in range(template.size):
                     atom = template.atoms[place]
                     witness.subjects[place] = self.extractor.subject(atom, sentence, first + token)
-            self.own.append(feature, 1)
+            self.by_template[self.joint[rank]] = feature
         return 0
 
     def _list_bag(self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t) -> cython.int:
