@@ -33,7 +33,10 @@ class BuildKernels(build_ext):
         is_msvc = self.compiler.compiler_type == "msvc"
         self.compiler.define_macro("prefetch(at)", "" if is_msvc else PREFETCH)
         if not is_msvc:
-            flags = [*(["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]), *VECTORISING]
+            flags = [
+                *(["-O1", "-g1"] if CHECKED else ["-O3", "-funroll-loops", "-g0"]),
+                *VECTORISING,
+            ]
             for extension in self.extensions:
                 extension.extra_compile_args = flags
         try:
