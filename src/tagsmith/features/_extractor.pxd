@@ -1,18 +1,8 @@
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 
-from tagsmith.core._batch cimport Packer, Text
 from tagsmith.core._memory cimport Buffer
-from tagsmith.features._context cimport Document, Mention
-from tagsmith.features._types cimport WordTable, WordTypes
-
-
-cpdef enum Source:
-    SENTENCE = -4
-    MENTION = -3
-    GAZETTEER = -2
-    CONTEXT = -1
-    TOKEN = 0  # input column `i` is source `i + 1`
+from tagsmith.features._windows cimport Atom, Windows
 
 
 cpdef enum:
@@ -24,13 +14,6 @@ cdef enum:
     MAX_NGRAMS = 256  # of one word
     STRETCH = 64  # tokens whose keys are made in one go
     LANE = STRETCH + 2 * MAX_OFFSET
-
-
-cdef struct Atom:
-    int source
-    int attribute
-    int offset
-    int lane
 
 
 cdef struct Template:
@@ -48,42 +31,16 @@ cdef struct Term:  # a vector template
 
 
 @cython.final
-cdef class Extractor:
-    cdef readonly WordTypes types
-    cdef Document document
-    cdef WordTable names
+cdef class Extractor(Windows):
     cdef Template* templates
     cdef Term* terms
-    cdef Py_ssize_t template_count, feature_count, term_count, column_count
-
-    cdef object owner
-    cdef Packer packer
-    cdef Text* columns
-    cdef const int64_t* bounds
-    cdef int64_t single[2]
-    cdef Py_ssize_t sentence_count, token_count
-    cdef const int64_t[::1] windows
-    cdef bint windowed, described
-    cdef const int64_t[::1] given_bounds
-    cdef const uint64_t[::1] given_keys
-    cdef const float[::1] given_values
-
-    cdef Py_ssize_t first_sentence, end_sentence, origin, size
-    cdef int* numbers
-    cdef int* name_marks
+    cdef Py_ssize_t template_count, feature_count, term_count
     cdef const int[:, ::1] lanes
     cdef Py_ssize_t reach
     cdef int* nearby
     cdef uint64_t* gathered
-    cdef Buffer lane_memory, template_memory, term_memory, column_memory, number_memory, hash_memory
+    cdef Buffer lane_memory, template_memory, term_memory
 
-    cdef int load_words(self, list words) except -1
-    cdef Py_ssize_t window_count(self) noexcept nogil
-    cdef int open(self, Py_ssize_t window) except -1 nogil
-    cdef int _number(self, Text text, int* numbers) except -1 nogil
-    cdef int subject(self, Atom atom, Py_ssize_t sentence, Py_ssize_t token) noexcept nogil
-    cdef int* _subjects(self, int source) noexcept nogil
-    cdef Py_ssize_t mentions(self, Py_ssize_t token, Mention* found) noexcept nogil
     cdef Py_ssize_t bag_start(self, Py_ssize_t sentence, Py_ssize_t end) noexcept nogil
     cdef void gather(
         self, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count, Py_ssize_t lane_count

@@ -14,10 +14,10 @@ from cython.cimports.tagsmith.features._extractor import (
     MAX_NGRAMS,
     STRETCH,
     Extractor,
-    Source,
     bag_value,
 )
 from cython.cimports.tagsmith.features._listing import GIVEN, TERM_BITS, Witness
+from cython.cimports.tagsmith.features._windows import Source
 
 
 class Listing:

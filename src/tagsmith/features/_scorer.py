@@ -10,10 +10,11 @@ import numpy as np
 from cython import Py_ssize_t, cast, declare, p_const_short, p_float, p_int
 from cython.cimports.tagsmith.core._memory import Buffer, prefetch
 from cython.cimports.tagsmith.features._context import MAX_MENTIONS, Mention
-from cython.cimports.tagsmith.features._extractor import STRETCH, Atom, Extractor, Source, bag_value
+from cython.cimports.tagsmith.features._extractor import STRETCH, Extractor, bag_value
 from cython.cimports.tagsmith.features._folds import Folds
 from cython.cimports.tagsmith.features._scorer import BUNDLE
 from cython.cimports.tagsmith.features._weights import Lookup, Use
+from cython.cimports.tagsmith.features._windows import Atom, Source
 
 
 class Scorer:

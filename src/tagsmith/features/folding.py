@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tagsmith.features._extractor import Source
+from tagsmith.features._windows import Source
 from tagsmith.features.plan import Plan
 
 _STEPS = 32000  # what the limits of all slots add up to, so that no 16-bit sum overflows

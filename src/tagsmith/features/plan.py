@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tagsmith.core.errors import InputError
-from tagsmith.features._extractor import Source
 from tagsmith.features._spelling import Attribute
 from tagsmith.features._types import WordTable
+from tagsmith.features._windows import Source
 from tagsmith.features.templates import Atom, Template, parse
 from tagsmith.features.vectors import Vectors
 from tagsmith.features.wordlists import WordList

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tagsmith.core.errors import InputError
 from tagsmith.core.output import StrPath
-from tagsmith.features._extractor import MAX_ATOMS, MAX_OFFSET, Source
+from tagsmith.features._extractor import MAX_ATOMS, MAX_OFFSET
 from tagsmith.features._spelling import Attribute
+from tagsmith.features._windows import Source
 
 _ATOM = re.compile(r"(?:(mention|sentence|input\d\d?)\.)?([a-z]+)(\d{0,3})\[([+-]?\d{1,3})\]")
 _MARKS = {"gazetteer": Source.GAZETTEER, "context": Source.CONTEXT}

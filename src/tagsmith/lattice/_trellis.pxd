@@ -51,7 +51,7 @@ cdef class Trellis:
     cdef int* path
     cdef Buffer node_memory, column_memory, path_memory, scratch, memo_memory
     cdef float* totals
-    cdef float* links
+    cdef float* spare
     cdef float* arrivals
     cdef float* closing
     cdef float* no_gains
@@ -63,6 +63,9 @@ cdef class Trellis:
 
     cdef int begin(self, Py_ssize_t length, Pruning pruning) except -1 nogil
     cdef int advance(self, Offer candidates) except -1 nogil
+    cdef int _add_column(
+        self, Offer candidates, Py_ssize_t count, const float* own, float best
+    ) except -1 nogil
     cdef Candidates _within_reach(self, Offer candidates) noexcept nogil
     cdef const float* _arrivals(self, Offer candidates) noexcept nogil
     cdef const float* _with_ends(self, Offer candidates) noexcept nogil

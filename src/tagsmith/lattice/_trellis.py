@@ -55,8 +55,8 @@ class Trellis:
         self.memo_memory = Buffer()
         width: Py_ssize_t = transitions.stride + 4
         self.totals = cast(p_float, self.scratch.zeros(8 * width * sizeof(cython.float)))
-        self.links = self.totals + width
-        self.arrivals = self.links + width
+        self.spare = self.totals + width
+        self.arrivals = self.spare + width
         self.closing = self.arrivals + width
         self.no_gains = self.closing + width
         self.near_scores = self.no_gains + width
@@ -105,7 +105,12 @@ class Trellis:
             return 0
         if self.favourite and self._can_bound():
             self.favourite[0] = self.kept[0] if count == 1 else -1
+        self._add_column(candidates, count, own, best)
+        return count > 0
 
+    def _add_column(
+        self, candidates: Offer, count: Py_ssize_t, own: p_const_float, best: cython.float
+    ) -> cython.int:
         first = self.firsts[self.columns]
         room: Py_ssize_t = (first + count) * sizeof(Node)
         if room > self.node_memory.capacity:
@@ -121,7 +126,7 @@ class Trellis:
         self.firsts[self.columns] = first + count
         if self.columns & 0x3FFF == 0:
             check_interrupt()
-        return count > 0
+        return 0
 
     def _within_reach(self, candidates: Offer) -> Candidates:
         floor = maximum(candidates.scores, candidates.count) - self.pruning.reach
@@ -156,8 +161,8 @@ class Trellis:
                 node = self.nodes[min(previous + rank, end - 1)]
                 rows[rank] = address(self.transitions.table[node.state, 0])
                 scores[rank] = node.score
-            # The halves of the scratch take turns, or the compiler would not vectorise.
-            arrivals = self.links if best == self.arrivals else self.arrivals
+            # Two buffers take turns, or the compiler would not vectorise.
+            arrivals = self.spare if best == self.arrivals else self.arrivals
             for place in range(candidates.count // 4 * 4):
                 arrival: cython.float = lead + best[place]
                 for rank in range(BUNDLE):

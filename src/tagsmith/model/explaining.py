@@ -61,22 +61,9 @@ def explain(
             rows = _rows(engine, namer, keys, token)
             leads.update(_leads(parameters, parameters.weights, rows, state, rival))
         if engine.guesser is not None:
-            guessed = np.maximum(engine.run(Worker.guess, [words[token]], 0)[0], 1e-12)
-            scores = (np.log(guessed) + engine.bias) * getattr(
-                parameters.weights, "prior_weight", 1
-            )
+            scores = _usual_scores(parameters, engine, words[token])
             leads["the word's usual tags"] = scores[state] - scores[rival]
-        between, before, after = (
-            engine.transitions.between,
-            neighbours[token],
-            neighbours[token + 2],
-        )
-        steps = {
-            "the tag before": between(before, state) - between(before, rival),
-            "the tag after": between(state, after) - between(rival, after),
-        }
-        # Span rules are no evidence.
-        leads.update({name: lead for name, lead in steps.items() if -lead > LEAST_POSSIBLE})
+        leads.update(_step_leads(engine, neighbours[token], neighbours[token + 2], state, rival))
         ranked = sorted(filter(lambda pair: pair[1], leads.items()), key=lambda pair: -abs(pair[1]))
         features = [
             (name, float(lead * engine.transitions.sharpness)) for name, lead in ranked[:top]
@@ -87,6 +74,24 @@ def explain(
             Explanation(words[token], answers[state], probability, answers[rival], features)
         )
     return explanations
+
+
+def _usual_scores(parameters: Parameters, engine: Engine, word: str) -> NDArray[np.float64]:
+    guessed = np.maximum(engine.run(Worker.guess, [word], 0)[0], 1e-12)
+    weight = 1 if parameters.weights is None else parameters.weights.prior_weight
+    return np.asarray((np.log(guessed) + engine.bias) * weight)
+
+
+def _step_leads(
+    engine: Engine, before: int, after: int, state: int, rival: int
+) -> dict[str, float]:
+    """Span rules are no evidence, so they are left out."""
+    between = engine.transitions.between
+    steps = {
+        "the tag before": between(before, state) - between(before, rival),
+        "the tag after": between(state, after) - between(rival, after),
+    }
+    return {name: lead for name, lead in steps.items() if -lead > LEAST_POSSIBLE}
 
 
 def _rows(

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tagsmith.core.surface import Surface
 from tagsmith.features._context import Mark
-from tagsmith.features._extractor import Source
 from tagsmith.features._listing import Listing
 from tagsmith.features._spelling import Attribute, Spelling
+from tagsmith.features._windows import Source
 from tagsmith.features.plan import Plan
 from tagsmith.features.templates import Atom
 
