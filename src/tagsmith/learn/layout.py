@@ -10,7 +10,6 @@ from tagsmith.learn.states import plain_states, span_states
 from tagsmith.learn.warm import kept_scheme, require_related_tags
 from tagsmith.model.counts import HmmCounts, scheme_of
 from tagsmith.model.parameters import Parameters
-from tagsmith.model.settings import Settings
 from tagsmith.model.states import DENSE_TAGS, MAX_DENSE_STATES, States
 
 
@@ -26,10 +25,9 @@ class Layout(NamedTuple):
 
 
 def layout_of(
-    counts: HmmCounts, settings: Settings, old: Parameters | None, *, takes_dicts: bool
+    counts: HmmCounts, old: Parameters | None, *, textbook: bool, takes_dicts: bool
 ) -> Layout:
     """`counts` are the corpus's alone, but name the old model's tags too."""
-    textbook = settings.textbook
     sums = counts.emissions.column_sums(len(counts.tags)).tolist()
     frequencies = dict(zip(counts.tags, sums, strict=True))
     scheme = None if textbook else scheme_of(counts.tags, counts.transitions)
@@ -46,9 +44,7 @@ def layout_of(
             f"{MAX_DENSE_STATES:,}"
         )
     if scheme:
-        # Beside vectors, shared edges gain nothing that would pay for slower tagging.
-        shares_edges = "ends" in old.states.units if old else not settings.vectors
-        return Layout(*span_states(counts.tags, scheme, shares_edges=shares_edges))
+        return Layout(*span_states(counts.tags, scheme))
     if textbook:
         return Layout(States.plain(counts.tags))
     return Layout(plain_states(frequencies, listed=listed), listed=listed)

@@ -76,6 +76,7 @@ _SPANS = replace(
     least_kept=0.015,
     sharpness=0.6,
 )
+_SPANS_WITH_VECTORS = replace(_SPANS, epochs=16, dropout=0.33)
 _LISTED = replace(
     _WITH_VECTORS,
     epochs=4,
@@ -133,8 +134,10 @@ def schedule_of(
         schedule = TEXTBOOK
     elif settings.algorithm == "perceptron":
         schedule = _LISTED_PERCEPTRON if listed else _SPANS_PERCEPTRON if spans else _PERCEPTRON
-    elif listed or spans:
-        schedule = _LISTED if listed else _SPANS
+    elif listed:
+        schedule = _LISTED
+    elif spans:
+        schedule = _SPANS_WITH_VECTORS if plan.vectors else _SPANS
     else:
         schedule = _WITH_VECTORS if plan.vectors else Schedule()
     # A small corpus spreads little weight over many features, so all of it counts. So may a

@@ -42,13 +42,8 @@ def plain_states(frequencies: Mapping[str, float], *, listed: bool) -> States:
     return _states(tags, tags, tags, rows, basic)
 
 
-def span_states(
-    seen: Sequence[str], scheme: Scheme, *, shares_edges: bool = False
-) -> tuple[States, NDArray[np.bool_]]:
-    """BIOES states that answer in the user's scheme, and which may follow which.
-
-    With `shares_edges`, all states that start a span share a unit, as do all that end one.
-    """
+def span_states(seen: Sequence[str], scheme: Scheme) -> tuple[States, NDArray[np.bool_]]:
+    """BIOES states that answer in the user's scheme, and which may follow which."""
     entries = [(OUTSIDE, OUTSIDE)]
     kinds = sorted({split_tag(tag)[1] for tag in seen if tag != OUTSIDE})
     for kind in kinds:
@@ -72,8 +67,7 @@ def span_states(
         prefix, kind = split_tag(name)
         if len(kinds) > 1:  # a word seen alone as a place is then likelier to start one too
             row.append(f"type:{kind}")
-        if shares_edges:
-            row += [unit for unit, prefixes in _EDGES.items() if prefix in prefixes]
+        row += [unit for unit, prefixes in _EDGES.items() if prefix in prefixes]
     states = _states(sorted(set(answers)), names, answers, rows, [])
     edged = [*entries, (OUTSIDE, OUTSIDE)]
     return states, np.array([[_follows(scheme, one, other) for other in edged] for one in edged])

@@ -72,7 +72,7 @@ class Training:
         self.namer = Namer(plan, listing, describer.names)
 
         counts = examples.counts(old.states.tags if old else ())
-        layout = layout_of(counts, settings, old, takes_dicts=feeder.takes_dicts)
+        layout = layout_of(counts, old, textbook=settings.textbook, takes_dicts=feeder.takes_dicts)
         known = keys_of(counts.words)[(counts.emissions.row_sums() > 0) & (not feeder.takes_dicts)]
         all_counts = counts + old.counts if old and old.counts else counts
         self.parameters = Parameters(
