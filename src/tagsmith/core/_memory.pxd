@@ -41,7 +41,7 @@ cdef class KeyTable:
 
 cdef uint64_t mix(uint64_t first, uint64_t second) noexcept nogil
 cdef void mix_all(
-    const uint64_t* firsts, Py_ssize_t step, uint64_t* values, Py_ssize_t count
+    const uint64_t* firsts, Py_ssize_t period, uint64_t* values, Py_ssize_t count
 ) noexcept nogil
 cdef uint64_t hash_bytes(const char* data, Py_ssize_t length, Py_ssize_t readable) noexcept nogil
 cdef int check_interrupt() except -1 nogil

@@ -151,13 +151,17 @@ def mix(first: uint64_t, second: uint64_t) -> uint64_t:
 
 def mix_all(
     firsts: pointer[cython.const[uint64_t]],
-    step: Py_ssize_t,
+    period: Py_ssize_t,
     values: pointer[uint64_t],
     count: Py_ssize_t,
 ) -> cython.void:
-    """Mix `firsts[i * step]` into each `values[i]` but those that are 0."""
-    for position in range(count):
-        values[position] = mix(firsts[position * step], values[position]) * (values[position] != 0)
+    """Mix `firsts[i % period]` into each `values[i]` but those that are 0."""
+    for turn in range(period):
+        first: uint64_t = firsts[turn]
+        position: Py_ssize_t = turn
+        while position < count:
+            values[position] = mix(first, values[position]) * (values[position] != 0)
+            position += period
 
 
 def hash_bytes(data: p_const_char, length: Py_ssize_t, readable: Py_ssize_t) -> uint64_t:

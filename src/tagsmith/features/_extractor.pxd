@@ -39,7 +39,8 @@ cdef class Extractor(Windows):
     cdef Py_ssize_t reach
     cdef int* nearby
     cdef uint64_t* gathered
-    cdef Buffer lane_memory, template_memory, term_memory
+    cdef uint64_t* seeds
+    cdef Buffer seed_memory, lane_memory, template_memory, term_memory
 
     cdef Py_ssize_t bag_start(self, Py_ssize_t sentence, Py_ssize_t end) noexcept nogil
     cdef void gather(
@@ -48,7 +49,9 @@ cdef class Extractor(Windows):
     cdef void _surround(
         self, int source, Py_ssize_t sentence, Py_ssize_t first, Py_ssize_t count, int* subjects
     ) noexcept nogil
-    cdef void token_keys(self, const Template* template, Py_ssize_t count, uint64_t* keys) noexcept nogil
+    cdef void token_keys(
+        self, const int* templates, Py_ssize_t size, Py_ssize_t count, uint64_t* keys
+    ) noexcept nogil
     cdef Py_ssize_t type_keys(self, const Template* template, int number, uint64_t* keys) noexcept nogil
     cdef void plain_keys(
         self, const int* templates, Py_ssize_t count, int number, uint64_t* keys

@@ -43,6 +43,8 @@ class Extractor(Windows):
                 compiled.atoms[cast(Py_ssize_t, rank)] = Atom(
                     atom.source, plan.place_of(atom), atom.offset, plan.lane_of(atom)
                 )
+        self.seed_memory = Buffer()
+        self.seeds = cast(pointer[uint64_t], self.seed_memory.reserve(8 * self.template_count))
         self.term_count = len(plan.vector_terms)
         self.term_memory = Buffer()
         self.terms = cast(pointer[Term], self.term_memory.reserve(self.term_count * sizeof(Term)))
@@ -107,20 +109,27 @@ class Extractor(Windows):
         memcpy(subjects + start, self.subjects_of(source) + first + start, 4 * (end - start))
 
     def token_keys(
-        self, template: pointer[cython.const[Template]], count: Py_ssize_t, keys: pointer[uint64_t]
+        self,
+        templates: cython.p_const_int,
+        size: Py_ssize_t,
+        count: Py_ssize_t,
+        keys: pointer[uint64_t],
     ) -> cython.void:
-        """The template's key, or 0, at each gathered token. Not for n-grams or mentions."""
+        """Fill `keys[gathered token, template]`, with 0 for none. Not for n-grams or mentions."""
         lanes = declare(pointer[uint64_t][MAX_ATOMS])
-        size: Py_ssize_t = min(template.size, MAX_ATOMS)
         for rank in range(size):
-            atom = template.atoms[rank]
-            lanes[rank] = self.gathered + atom.lane * LANE + atom.offset
-        for token in range(count):
-            key: uint64_t = 1
-            for rank in range(size):
-                key = combine(key, lanes[rank][token])
-            keys[token] = key
-        mix_all(address(template.seed), 0, keys, count)
+            template = self.templates + templates[rank]
+            self.seeds[rank] = template.seed
+            atom_count: Py_ssize_t = min(template.size, MAX_ATOMS)
+            for part in range(atom_count):
+                atom = template.atoms[part]
+                lanes[part] = self.gathered + atom.lane * LANE + atom.offset
+            for token in range(count):
+                key: uint64_t = 1
+                for part in range(atom_count):
+                    key = combine(key, lanes[part][token])
+                keys[token * size + rank] = key
+        mix_all(self.seeds, size, keys, count * size)
 
     def type_keys(
         self, template: pointer[cython.const[Template]], number: cython.int, keys: pointer[uint64_t]
@@ -134,7 +143,7 @@ class Extractor(Windows):
                 keys[place] = combine(1, self.types.ngrams[word.first_ngram + place])
         else:
             keys[0] = _combined(template, self.types.values + number * self.types.width)
-        mix_all(address(template.seed), 0, keys, count)
+        mix_all(address(template.seed), 1, keys, count)
         return count
 
     def plain_keys(
@@ -144,16 +153,12 @@ class Extractor(Windows):
         number: cython.int,
         keys: pointer[uint64_t],
     ) -> cython.void:
-        """`type_keys` for several templates, by their numbers. None may be of n-grams.
-
-        `keys` needs room for twice as many.
-        """
+        """`type_keys` for several templates, by their numbers. None may be of n-grams."""
         values = self.types.values + number * self.types.width
-        seeds = keys + count
         for rank in range(count):
             keys[rank] = _combined(self.templates + templates[rank], values)
-            seeds[rank] = self.templates[templates[rank]].seed
-        mix_all(seeds, 1, keys, count)
+            self.seeds[rank] = self.templates[templates[rank]].seed
+        mix_all(self.seeds, count, keys, count)
 
 
 @cython.cfunc

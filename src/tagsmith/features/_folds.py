@@ -115,7 +115,7 @@ class Folds:
         for rank in range(len(self.templates)):
             has_ngrams: cython.bint = extractor.templates[self.templates[rank]].ngrams
             self.plain_count += not has_ngrams
-            most_keys += MAX_NGRAMS if has_ngrams else 2
+            most_keys += MAX_NGRAMS if has_ngrams else 1
         self.lookup = Lookup(table, TOGETHER * most_keys)
         self.row_memory = Buffer()
         self.rows = cast(p_short, self.row_memory.zeros(room))

@@ -43,7 +43,7 @@ class Listing:
         self.bag_memory = Buffer()
         self.witness_memory = Buffer()
         self.scratch = Buffer()
-        room: Py_ssize_t = len(self.joint) * STRETCH + 2 * len(self.plain)
+        room: Py_ssize_t = len(self.joint) * STRETCH + len(self.plain)
         self.keys = cast(pointer[uint64_t], self.scratch.reserve(12 * room))
         self.found = cast(p_int, self.keys + room)
         room = (self.index.count + 1) * sizeof(Witness)
@@ -96,9 +96,8 @@ class Listing:
         self.extractor.gather(sentence, first, count, self.extractor.lanes.shape[0])
         if self.bags is not None:
             self._list_bag(sentence, first, count)
-        for rank in range(self.joint.shape[0]):
-            template = self.extractor.templates + self.joint[rank]
-            self.extractor.token_keys(template, count, self.keys + rank * count)
+        if self.joint.shape[0]:
+            self.extractor.token_keys(address(self.joint[0]), self.joint.shape[0], count, self.keys)
         self.index.find_all(self.keys, self.joint.shape[0] * count, self.found)
         for token in range(count):
             self._find_plain(self.extractor.nearby + token)
@@ -123,10 +122,10 @@ class Listing:
     def _find_joint(
         self, sentence: Py_ssize_t, first: Py_ssize_t, count: Py_ssize_t, token: Py_ssize_t
     ) -> cython.int:
-        """Features of several words, from the stretch's `keys[rank, token]` and `found`."""
+        """Features of several words, from the stretch's `keys[token, rank]` and `found`."""
         for rank in range(self.joint.shape[0]):
-            key: uint64_t = self.keys[rank * count + token]
-            feature: cython.int = self.found[rank * count + token]
+            key: uint64_t = self.keys[token * self.joint.shape[0] + rank]
+            feature: cython.int = self.found[token * self.joint.shape[0] + rank]
             if feature < 0 and key:
                 template = self.extractor.templates + self.joint[rank]
                 witness = self._number(key, address(feature))

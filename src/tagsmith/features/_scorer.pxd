@@ -14,9 +14,9 @@ cdef enum:
 cdef class Scorer:
     cdef Extractor extractor
     cdef Folds folds, mentioned
-    cdef Lookup lookup
+    cdef Lookup lookup, given
     cdef const int[::1] unfolded
-    cdef Py_ssize_t width, token_slots, type_bytes, lane_count, room
+    cdef Py_ssize_t width, token_slots, type_bytes, lane_count
     cdef float* sums
     cdef short* nothing
     cdef int* bag

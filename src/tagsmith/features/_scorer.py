@@ -7,7 +7,7 @@ own, are looked up at each token.
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, cast, declare, p_const_short, p_float, p_int
+from cython import Py_ssize_t, address, cast, declare, p_const_short, p_float, p_int
 from cython.cimports.tagsmith.core._memory import Buffer, prefetch
 from cython.cimports.tagsmith.features._context import MAX_MENTIONS, Mention
 from cython.cimports.tagsmith.features._extractor import STRETCH, Extractor, bag_value
@@ -34,8 +34,10 @@ class Scorer:
             template = self.extractor.templates + self.unfolded[number]
             for rank in range(template.size):
                 self.lane_count = max(self.lane_count, template.atoms[rank].lane + 1)
-        self.room = max(len(self.unfolded), 1) * STRETCH
-        self.lookup = Lookup(table, self.room)
+        self.lookup = Lookup(table, STRETCH * len(self.unfolded))
+        for place in range(STRETCH * len(self.unfolded)):
+            self.lookup.uses[place] = Use(place // len(self.unfolded) * self.width, 1)
+        self.given = Lookup(table, STRETCH)
         self.sum_memory = Buffer()
         self.sums = cast(p_float, self.sum_memory.zeros(4 * (STRETCH + 2) * self.width))
         self.bag = cast(p_int, self.sums + (STRETCH + 1) * self.width)
@@ -56,14 +58,10 @@ class Scorer:
         # The steps are interleaved, so that each one's memory arrives while another works.
         self._warm(first, count)
         self.extractor.gather(sentence, first, count, self.lane_count)
-        size: Py_ssize_t = 0
-        for rank in range(self.unfolded.shape[0]):
-            template = self.extractor.templates + self.unfolded[rank]
-            self.extractor.token_keys(template, count, self.lookup.keys + size)
-            for token in range(count):
-                self.lookup.uses[size + token] = Use(token * self.width, 1)
-            size += count
-        self.lookup.sift(size)
+        size: Py_ssize_t = self.unfolded.shape[0]
+        if size:
+            self.extractor.token_keys(address(self.unfolded[0]), size, count, self.lookup.keys)
+        self.lookup.sift(count * size)
         self._add_folds(0, count // 2)
         self.lookup.locate()
         self._add_folds(count // 2, count)
@@ -147,11 +145,11 @@ class Scorer:
         first: Py_ssize_t = self.extractor.given_bounds[token]
         end: Py_ssize_t = self.extractor.given_bounds[token + 1]
         while first < end:
-            count: Py_ssize_t = min(end - first, self.room)
+            count: Py_ssize_t = min(end - first, STRETCH)
             for rank in range(count):
-                self.lookup.keys[rank] = self.extractor.given_keys[first + rank]
-                self.lookup.uses[rank] = Use(0, self.extractor.given_values[first + rank])
-            self.lookup.sift(count)
-            self.lookup.locate()
-            self.lookup.add_to(sums)
+                self.given.keys[rank] = self.extractor.given_keys[first + rank]
+                self.given.uses[rank] = Use(0, self.extractor.given_values[first + rank])
+            self.given.sift(count)
+            self.given.locate()
+            self.given.add_to(sums)
             first += count

@@ -30,6 +30,7 @@ cdef class WeightTable:
     cdef KeyTable index
     cdef unsigned char* sieve
     cdef uint64_t sieve_mask
+    cdef unsigned char marks[256]
     cdef Piece* pieces
     cdef float* block
     cdef Buffer sieve_memory, piece_memory, block_memory

@@ -13,7 +13,8 @@ class WeightTable:
     """A short row is a run of `pieces`, and a long one is dense, in `block`.
 
     `index` gives a key's place: twice its first piece, or twice its row in the block plus one.
-    Most keys have no weights, and `sieve`, which stays in the processor's cache, tells so for most.
+    Most keys have no weights, and `sieve`, which stays in the processor's cache, tells so for most:
+    each key sets two bits of a byte, its `marks`.
     """
 
     def __init__(self, keys, rows, width: Py_ssize_t):
@@ -63,8 +64,11 @@ class WeightTable:
         self.sieve_memory = Buffer()
         self.sieve = cast(cython.p_uchar, self.sieve_memory.zeros(size))
         self.sieve_mask = size - 1
+        for ending in range(256):
+            self.marks[ending] = 1 << (ending & 7) | 1 << (ending >> 3 & 7)
         for feature in range(len(keys)):
-            self.sieve[keys[feature] >> 32 & self.sieve_mask] |= _sieve_bits(keys[feature])
+            key: uint64_t = keys[feature]
+            self.sieve[key >> 32 & self.sieve_mask] |= self.marks[key & 255]
         return 0
 
     def row(self, key: uint64_t):
@@ -77,14 +81,6 @@ class WeightTable:
         lookup.locate()
         lookup.add_to(address(sums[0]))
         return result
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _sieve_bits(key: uint64_t) -> cython.uint:
-    return 1 << (key & 7) | 1 << (key >> 3 & 7)
 
 
 class Lookup:
@@ -109,6 +105,7 @@ class Lookup:
     def sift(self, count: Py_ssize_t) -> cython.void:
         """Drop most of the keys that have no weights."""
         sieve, mask = self.table.sieve, self.table.sieve_mask
+        marks: cython.p_uchar = self.table.marks
         keys, uses = self.keys, self.uses
         sifted_keys, sifted_uses = self.sifted_keys, self.sifted_uses
         kept: Py_ssize_t = 0
@@ -116,7 +113,7 @@ class Lookup:
             key: uint64_t = keys[place]
             sifted_keys[kept] = key
             sifted_uses[kept] = uses[place]
-            kept += not _sieve_bits(key) & ~sieve[key >> 32 & mask]
+            kept += not marks[key & 255] & ~sieve[key >> 32 & mask]
         self.count = kept
         self.table.index.warm(sifted_keys, kept)
 

@@ -63,13 +63,13 @@ cdef class Trellis:
 
     cdef int begin(self, Py_ssize_t length, Pruning pruning) except -1 nogil
     cdef int advance(self, Offer candidates) except -1 nogil
-    cdef int _add_column(
+    cdef inline int _add_column(
         self, Offer candidates, Py_ssize_t count, const float* own, float best
     ) except -1 nogil
     cdef Candidates _within_reach(self, Offer candidates) noexcept nogil
-    cdef const float* _arrivals(self, Offer candidates) noexcept nogil
+    cdef inline const float* _arrivals(self, Offer candidates) noexcept nogil
     cdef const float* _with_ends(self, Offer candidates) noexcept nogil
-    cdef bint _wins(self, Offer candidates, const float* arrivals, int state) noexcept nogil
+    cdef inline bint _wins(self, Offer candidates, const float* arrivals, int state) noexcept nogil
     cdef bint _can_bound(self) noexcept nogil
     cdef Py_ssize_t _survivors(self, Offer candidates, float best) noexcept nogil
     cdef Py_ssize_t _narrow(self, Py_ssize_t count) noexcept nogil

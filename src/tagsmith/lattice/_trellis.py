@@ -174,13 +174,19 @@ class Trellis:
 
     def _with_ends(self, candidates: Offer) -> p_const_float:
         """The last token's own scores include the step to the sentence's end."""
-        closing, edge = self.closing, self.transitions.states
+        closing, own = self.closing, candidates.scores
+        if not candidates.states:
+            ends = address(self.transitions.ends[0])
+            for state in range(candidates.count // 4 * 4):
+                closing[state] = own[state] + ends[state]
+            return closing
+        edge = self.transitions.states
         for place in range(candidates.count):
-            state: cython.int = candidates.states[place] if candidates.states else place
+            last: cython.int = candidates.states[place]
             if self.transitions.dense:
-                closing[place] = candidates.scores[place] + self.transitions.ends[state]
+                closing[place] = own[place] + self.transitions.ends[last]
             else:
-                closing[place] = candidates.scores[place] + self._remembered(state, edge)
+                closing[place] = own[place] + self._remembered(last, edge)
         return closing
 
     def _can_bound(self) -> cython.bint:

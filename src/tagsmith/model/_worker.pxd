@@ -45,6 +45,7 @@ cdef class Worker:
     cdef float* scores
     cdef Buffer scratch
 
+    cdef list tag(self, object words)
     cdef Pruning _load(self, object batch, object given, object allowed, object search) except *
     cdef int _weigh_one(self, Pruning pruning) except -1
     cdef int _bound_caches(self) except -1 nogil
@@ -56,3 +57,11 @@ cdef class Worker:
     cdef void _weigh_spans(
         self, const int* kinds, const unsigned char* joined, double* probabilities
     ) noexcept nogil
+
+
+@cython.final
+cdef class Pool:
+    cdef object engine
+    cdef list idle
+
+    cdef Worker _borrow(self)

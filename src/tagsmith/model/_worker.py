@@ -1,6 +1,8 @@
 # cython: infer_types=True
 """Takes sentences from words to paths. A worker has its own caches, and serves one thread."""
 
+import weakref
+
 import cython
 import numpy as np
 from cython import NULL, Py_ssize_t, address, cast, declare, p_double, p_float, p_int, pointer
@@ -83,7 +85,7 @@ class Worker:
         self.priors = cast(p_float, self.scratch.reserve(8 * count + 32))
         self.scores = self.priors + count + 4
 
-    def tag(self, words):
+    def tag(self, words: object) -> list:
         self.extractor.load_words(as_word_list(words))
         self.allowed = None
         self.exhaustive = False
@@ -296,3 +298,31 @@ class Worker:
             if prior.count == 0:
                 prior[0] = self.shortlists.view(shortlist)
         return 0
+
+
+class Pool:
+    """Lends idle workers. Taking one from a list is atomic, so no lock is needed."""
+
+    def __init__(self, engine):
+        self.engine = weakref.proxy(
+            engine
+        )  # so that a model's memory is freed without a collection
+        self.idle = [Worker(engine)]
+
+    def run(self, method, *arguments):
+        worker = self._borrow()
+        result = method(worker, *arguments)
+        self.idle.append(worker)
+        return result
+
+    def tag(self, words):
+        worker = self._borrow()
+        tags = worker.tag(words)
+        self.idle.append(worker)
+        return tags
+
+    def _borrow(self) -> Worker:
+        try:
+            return self.idle.pop()
+        except IndexError:
+            return Worker(self.engine)

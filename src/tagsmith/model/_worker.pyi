@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -6,12 +9,12 @@ from tagsmith.core.sparse import Sparse
 from tagsmith.model.engine import Engine, Search
 from tagsmith.model.feeding import Words
 
+_Result = TypeVar("_Result")
+
 class Worker:
     """A row of `allowed[token]` lists the states that the token may take; an empty row, any."""
 
     def __init__(self, engine: Engine) -> None: ...
-    def tag(self, words: Words) -> list[str]:
-        """The usual search on a sentence that needs only its words."""
     def best(
         self, batch: Batch | list[str], given: Given | None, allowed: Sparse | None, search: Search
     ) -> NDArray[np.int32]:
@@ -49,3 +52,10 @@ class Worker:
         wanted: int,
     ) -> tuple[list[tuple[list[str], float]], float]:
         """One sentence's best paths with log probabilities, and how far the last is behind."""
+
+class Pool:
+    def __init__(self, engine: Engine) -> None: ...
+    def run(self, method: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Call a method of `Worker`. One that fails midway is dropped, with its caches."""
+    def tag(self, words: Words) -> list[str]:
+        """The usual search on a sentence that needs only its words."""

@@ -1,7 +1,6 @@
 """The tables that tagging runs on, derived from what was learnt, and the workers that use them."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,7 @@ from tagsmith.features.wordlists import keys_of
 from tagsmith.lattice._transitions import Transitions
 from tagsmith.lattice.scores import UNLIMITED
 from tagsmith.model import hmm
-from tagsmith.model._worker import Worker
+from tagsmith.model._worker import Pool
 from tagsmith.model.decoding import Decoding
 from tagsmith.model.parameters import Parameters, Weights
 from tagsmith.model.states import DENSE_TAGS, States
@@ -29,8 +28,6 @@ _OFF_LIST = 30  # in log probability
 _SPAN_REACH = 8  # likewise. Span rules leave exact pruning nothing to drop
 _FEW_STATES = 32  # up to which a wide search for probabilities is still cheap
 _MOST_BOUNDED = 300  # states; exact pruning takes cubic time to set up
-
-Result = TypeVar("Result")
 
 
 class Search(NamedTuple):
@@ -53,7 +50,7 @@ LISTED_SUMS = Search(slack=10, reach=12, beam=32)
 
 
 class Engine:
-    """Shared by all threads. Each call borrows an idle worker, so no lock is needed."""
+    """Shared by all threads. Each call of `run` or `tag` borrows a worker."""
 
     network: Network | None = None
     projection: Projection | None = None
@@ -77,7 +74,8 @@ class Engine:
         self._searches: dict[tuple[str, int | None], Search] = {}
         self.usual = self.search("viterbi", None)
         self.for_sums = self._search_for_sums()
-        self.idle = [Worker(self)]
+        pool = Pool(self)
+        self.run, self.tag = pool.run, pool.tag
 
     def _set_up_hmm(self, parameters: Parameters) -> None:
         counts, settings = parameters.counts, parameters.settings
@@ -149,16 +147,6 @@ class Engine:
         if not self.transitions.dense:
             return Search(LISTED_SUMS.slack * unit, LISTED_SUMS.reach * unit, LISTED_SUMS.beam)
         return Search((14 if count <= _FEW_STATES else 9) * unit, UNLIMITED, count)
-
-    def run(self, method: Callable[..., Result], *arguments: Any) -> Result:
-        """Call a method of `Worker`. One that fails midway is dropped, with its caches."""
-        try:
-            worker = self.idle.pop()
-        except IndexError:
-            worker = Worker(self)
-        result = method(worker, *arguments)
-        self.idle.append(worker)
-        return result
 
 
 def transitions_of(

@@ -69,7 +69,7 @@ class Tagger:
         """The best tags for one sentence."""
         usual = allowed is None and inputs is None and beam is None and decoder == "viterbi"
         if usual and self._needs_only_words:
-            return self._engine.run(Worker.tag, words)
+            return self._engine.tag(words)
         search = self._engine.search(decoder, beam)
         states = self._engine.run(Worker.best, *self._one(words, allowed, inputs), search)
         return [*map(self._engine.answers.__getitem__, states.tolist())]
