@@ -16,10 +16,10 @@ def read(corpora, name, split, **options):
         ("ewt", "upos", "train", {}, 0.953),
         ("ewt", "xpos", "train", {"algorithm": "perceptron"}, 0.947),
         ("ewt", "xpos", "train", {"algorithm": "hmm"}, 0.927),
-        ("conll2003", None, "train", {}, 0.862),
-        ("conll2003", None, "train", {"vectors": "en"}, 0.892),
-        ("conll2000", None, "train", {"inputs": "1", "vectors": "en"}, 0.942),
-        ("bc2gm", None, "train", {}, 0.744),
+        ("conll2003", None, "train", {}, 0.882),
+        ("conll2003", None, "train", {"vectors": "en"}, 0.897),
+        ("conll2000", None, "train", {"inputs": "1", "vectors": "en"}, 0.944),
+        ("bc2gm", None, "train", {}, 0.763),
         ("rem", "1+2", "dev", {}, 0.822),
         ("rem", "1+2", "train", {"algorithm": "hmm"}, 0.805),
         ("fi_tdt", "upos+feats", "dev", {}, 0.82),
@@ -50,8 +50,9 @@ def test_bundled_models_reach_their_floor(corpora, model, name, column, floor):
     assert tagsmith.evaluate(tagsmith.load(model), gold).headline >= floor
 
 
-def test_entity_probabilities_are_calibrated_by_default(corpora):
-    model = tagsmith.train(read(corpora, "conll2003", "train"))
-    found = tagsmith.calibration(model, read(corpora, "conll2003", "dev"))
+@pytest.mark.parametrize("name", ["conll2003", "bc2gm"])
+def test_entity_probabilities_are_calibrated_by_default(corpora, name):
+    model = tagsmith.train(read(corpora, name, "train"))
+    found = tagsmith.calibration(model, read(corpora, name, "dev"))
     assert found.spans.error < 0.03
     assert found.tokens.error < 0.03
