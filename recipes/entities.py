@@ -23,15 +23,7 @@ from tagsmith import Sentence
 from tagsmith.core.spans import Scheme, find_spans
 
 # The labels are noisy, so a model that can fit them closely does worse.
-SETTINGS = {
-    "features": "word,affixes,shape,window,pairs,document",
-    "vectors": "en",
-    "lexicon": "en",
-    "hidden": 0,
-    "epochs": 3,
-    "margin": 2,
-    "dropout": 0.3,
-}
+SETTINGS = {"vectors": "en", "lexicon": "en", "epochs": 2, "margin": 2, "dropout": 0.3}
 
 # Character ranges (the 9/11 report, government documents, biomedical articles), each with the
 # number of sentences that one name may bring in.
@@ -46,8 +38,11 @@ CLAUSE_COPIES = 3
 
 
 def training_sentences(corpora, cache):
-    """All that `en-ner` learns from. The teacher's answers are kept in the folder `cache`."""
-    return common_sentences(Path(corpora), Path(cache)) + web_sentences(Path(corpora))
+    """All that `en-ner` learns from. The teacher's answers are kept in the folder `cache`.
+
+    People's labels come first, since probabilities are fitted on the first sentences.
+    """
+    return web_sentences(Path(corpora)) + common_sentences(Path(corpora), Path(cache))
 
 
 def web_sentences(corpora):
@@ -165,7 +160,7 @@ def main():
     halves = [list(chain.from_iterable(documents[first::2])) for first in (0, 1)]
     gold, predicted = [], []
     for seen, unseen in (halves, halves[::-1]):
-        tagger = tagsmith.train(common + seen, **SETTINGS)
+        tagger = tagsmith.train(seen + common, **SETTINGS)
         gold += [sentence.tags for sentence in unseen]
         predicted += tagger.tag_many(unseen)
     print(f"F1 {100 * tagsmith.score(gold, predicted).f1:.1f} in two folds of uner_ewt dev")

@@ -42,7 +42,7 @@ def test_trained_models_reach_their_floor_after_saving(
         ("en", "gum", "xpos", 0.967),
         ("en-upos", "ewt", "upos", 0.96),
         ("en-hmm", "ewt", "xpos", 0.932),
-        ("en-ner", "uner_ewt", 2, 0.70),
+        ("en-ner", "uner_ewt", 2, 0.75),
     ],
 )
 def test_bundled_models_reach_their_floor(corpora, model, name, column, floor):
