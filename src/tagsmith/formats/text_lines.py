@@ -16,8 +16,9 @@ def text_lines(path: StrPath, encoding: str = "utf-8", remedy: str = SAVE_AS_UTF
     name, count = os.fspath(path), 0
     with open_input(name) as raw, compressed(raw, name, "rb") as stream:
         try:
-            for count, line in enumerate(io.TextIOWrapper(stream, encoding), 1):
-                yield line.removeprefix("\ufeff") if count == 1 else line
+            with io.TextIOWrapper(stream, encoding) as lines:
+                for count, line in enumerate(lines, 1):
+                    yield line.removeprefix("\ufeff") if count == 1 else line
         except UnicodeDecodeError as error:
             count += error.object.count(b"\n", 0, error.start)
             raise InputError(undecodable(error, encoding, remedy), name, count + 1) from None
