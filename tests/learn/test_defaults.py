@@ -55,3 +55,10 @@ def test_vectors_do_not_make_a_tiny_corpus_sure_of_everything():
     tagger = tagsmith.train(sentences, vectors="en")
     neither = ["Microsoft", "Tuesday", "Buddhism", "Oxygen", "Volvo", "Easter", "Linux", "Tennis"]
     assert max([tagger.marginals([word, "is", "here"])[0].max() for word in neither]) < 0.75
+
+
+def test_probabilities_are_not_fitted_to_a_model_that_had_nothing_to_learn_from():
+    """All the tags are in the sentences that a trial would set aside."""
+    tagged = [Sentence(["Ada", "is", "here"], TAGS)] * 50
+    tagger = tagsmith.train([*tagged, *[Sentence(["so"])] * 200])
+    assert tagger.marginals(tagged[0].words)[0].max() > 0.9

@@ -15,5 +15,6 @@ cdef class Entries:
     cdef void clear(self) noexcept nogil
     cdef int reserve(self, Py_ssize_t more) except -1 nogil
     cdef void append(self, int feature, float value) noexcept nogil
+    cdef int append_present(self, const int* features, Py_ssize_t count) except -1 nogil
     cdef int close(self) except -1 nogil
     cdef const float* values_of(self, Py_ssize_t number) noexcept nogil

@@ -35,6 +35,19 @@ class Entries:
             self.values[self.size] = value
         self.size += 1
 
+    def append_present(self, features: cython.p_const_int, count: Py_ssize_t) -> cython.int:
+        """Make room for those that are not negative, and append them with a value of 1."""
+        self.reserve(count)
+        size: Py_ssize_t = self.size
+        listed: p_int = self.features
+        for place in range(count):
+            listed[size] = features[place]
+            size += features[place] >= 0
+        for place in range(self.size, size if self.values else 0):
+            self.values[place] = 1
+        self.size = size
+        return 0
+
     def close(self) -> cython.int:
         """End a list."""
         self.count += 1

@@ -37,7 +37,7 @@ class Listing:
         plain = {n: each.slot[1] for n, each in templates if _is_plain(each)}
         self.plain, self.offsets = np.array([list(plain), list(plain.values())], np.int32)
         self.joint = np.array([n for n, each in templates if not each.slot], np.int32)
-        self.by_template = np.full(len(templates), -1, np.int32)  # for the token in hand
+        self.by_template = np.full(len(templates) + 1, -1, np.int32)  # for the token in hand
         self.memo_memory = Buffer()
         self.number_memory = Buffer()
         self.bag_memory = Buffer()
@@ -102,10 +102,7 @@ class Listing:
         for token in range(count):
             self._find_plain(self.extractor.nearby + token)
             self._find_joint(sentence, first, count, token)
-            self.own.reserve(self.by_template.shape[0])
-            for number in range(self.by_template.shape[0]):
-                self.own.append(self.by_template[number], 1)
-                self.own.size -= self.by_template[number] < 0
+            self.own.append_present(address(self.by_template[0]), self.extractor.feature_count)
             self._list_others(sentence, first + token)
             self.own.close()
             self.numbers[self.token_count] = self.extractor.numbers[first + token]

@@ -165,11 +165,12 @@ class Training:
 
     def _sharpness_by_trial(self) -> float:
         """How sure of its spans a model may be depends on the task, so a spare one is tried out."""
-        order, learner = self.examples.tagged(self.gold.bounds), self._new_learner()
-        start = sum(map(len, self.trial))
-        order = order[
-            (start <= self.gold.bounds[order]) & (self.gold.bounds[order] < start + _TRIAL_TOKENS)
-        ]
+        bounds, start = self.gold.bounds, sum(map(len, self.trial))
+        order = self.examples.tagged(bounds)
+        order = order[(start <= bounds[order]) & (bounds[order] < start + _TRIAL_TOKENS)]
+        if np.diff(bounds)[order].sum() < min(start, _TRIAL_TOKENS // 2):
+            return self.start.sharpness  # too little is left to stand for the whole
+        learner = self._new_learner()
         deque(self._epochs(learner, order), maxlen=0)
         return fitted_sharpness(replace(self.parameters, weights=learner.weights()), self.trial)
 
