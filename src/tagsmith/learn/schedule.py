@@ -100,14 +100,15 @@ _PERCEPTRON = Schedule(
     vector_rate=3,
     slack=50,
     safe_lead=20,
-    longest_rest=8,
-    unrivalled_rest=3,
     least=0.5,
     least_new=0,
     least_kept=0.4,
     sharpness=0.07,
 )
-_SPANS_PERCEPTRON = replace(_PERCEPTRON, slack=100, dropout=0.2, longest_rest=3, unrivalled_rest=1)
+_TAGS_PERCEPTRON = replace(
+    _PERCEPTRON, epochs=7, last_rate=0.7, margin=22, longest_rest=8, unrivalled_rest=3
+)
+_SPANS_PERCEPTRON = replace(_PERCEPTRON, slack=100, dropout=0.2)
 _LISTED_PERCEPTRON = replace(
     _SPANS_PERCEPTRON, epochs=4, margin=50, prior_weight=10, link_rate=0.1, reach=150, beam=8
 )
@@ -133,7 +134,8 @@ def schedule_of(
     if settings.textbook:
         schedule = TEXTBOOK
     elif settings.algorithm == "perceptron":
-        schedule = _LISTED_PERCEPTRON if listed else _SPANS_PERCEPTRON if spans else _PERCEPTRON
+        unlisted = _SPANS_PERCEPTRON if spans else _TAGS_PERCEPTRON
+        schedule = _LISTED_PERCEPTRON if listed else unlisted
     elif listed:
         schedule = _LISTED
     elif spans:
