@@ -105,9 +105,7 @@ _PERCEPTRON = Schedule(
     least_kept=0.4,
     sharpness=0.07,
 )
-_TAGS_PERCEPTRON = replace(
-    _PERCEPTRON, epochs=7, last_rate=0.7, margin=22, longest_rest=8, unrivalled_rest=3
-)
+_TAGS_PERCEPTRON = replace(_PERCEPTRON, longest_rest=8, unrivalled_rest=3)
 _SPANS_PERCEPTRON = replace(_PERCEPTRON, slack=100, dropout=0.2)
 _LISTED_PERCEPTRON = replace(
     _SPANS_PERCEPTRON, epochs=4, margin=50, prior_weight=10, link_rate=0.1, reach=150, beam=8
