@@ -236,3 +236,10 @@ def test_a_pipe_is_not_called_a_damaged_model():
     reading, writing = os.pipe()
     with open(reading), open(writing, "w"), pytest.raises(tagsmith.TagsmithError, match="a pipe"):
         tagsmith.load(f"/dev/fd/{reading}")
+
+
+@pytest.mark.parametrize("probabilities", [False, True])
+def test_a_sentence_that_is_one_bare_span(probabilities):
+    rows = [Sentence(["Ada", "sang"], ["I", "O"]), Sentence(["Ada"], ["I"])] * 9
+    [found] = tagsmith.train(rows).annotate([["Ada"]], probabilities=probabilities)
+    assert [(span.start, span.end) for span in found.spans] == [(0, 1)]

@@ -15,6 +15,7 @@ cdef class Buffer:
 
     cdef void* reserve(self, Py_ssize_t size) except NULL nogil
     cdef void* zeros(self, Py_ssize_t size) except NULL
+    cdef void* _take_array(self, Py_ssize_t capacity) except NULL
 
 
 cdef struct Slot:

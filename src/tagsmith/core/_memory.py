@@ -10,33 +10,53 @@ from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.tagsmith.core._memory import Slot, prefetch
 
+_SMALL = cython.declare(Py_ssize_t, 1 << 20)
+_ROOMY = cython.declare(Py_ssize_t, 64 << 20)
+
 
 class Buffer:
+    """Memory from NumPy is `array`. It has huge pages, which are far cheaper to touch and to use.
+
+    Untouched memory costs nothing, so a buffer that is no longer small takes a roomy array at once.
+    Past that it goes back to `realloc`, which grows a block without holding two copies.
+    """
+
     def __dealloc__(self):
         free(self.allocated)
 
     def reserve(self, size: Py_ssize_t) -> p_void:
         """At least `size` bytes, with the old content kept. Older pointers into it go stale."""
-        if size >= self.capacity:
-            capacity: Py_ssize_t = max(size + 64, 2 * self.capacity)
-            grown = realloc(self.allocated, capacity)
-            if not grown:
-                raise MemoryError
-            if self.data and not self.allocated:
-                memcpy(grown, self.data, self.capacity)
-            self.allocated = grown
-            self.data = cast(cython.p_char, grown)
-            self.capacity = capacity
+        if size < self.capacity:
+            return self.data
+        if _SMALL < size < _ROOMY:
+            with cython.gil:
+                return self._take_array(_ROOMY)
+        capacity: Py_ssize_t = max(size + 64, 2 * self.capacity)
+        grown = realloc(self.allocated, capacity)
+        if not grown:
+            raise MemoryError
+        if self.data and not self.allocated:
+            memcpy(grown, self.data, self.capacity)
+            with cython.gil:
+                self.array = None
+        self.allocated = grown
+        self.data = cast(cython.p_char, grown)
+        self.capacity = capacity
         return self.data
 
     def zeros(self, size: Py_ssize_t) -> p_void:
-        """Start a new buffer with `size` bytes of 0, which cost nothing until they are touched.
+        """Start a new buffer with `size` bytes of 0."""
+        return self._take_array(size + 1)
 
-        NumPy asks the system for huge pages, which are several times cheaper to touch.
-        """
-        self.array = np.zeros(size + 1, np.uint8)
-        self.data = cast(cython.p_char, address(self.array[0]))
-        self.capacity = size + 1
+    def _take_array(self, capacity: Py_ssize_t) -> p_void:
+        array: cython.uchar[::1] = np.zeros(capacity, np.uint8)
+        if self.data:
+            memcpy(address(array[0]), self.data, self.capacity)
+        free(self.allocated)
+        self.allocated = cython.NULL
+        self.array = array
+        self.data = cast(cython.p_char, address(array[0]))
+        self.capacity = capacity
         return self.data
 
 

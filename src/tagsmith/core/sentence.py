@@ -54,13 +54,15 @@ class Sentence:
 
     `offsets` holds each word's (start, end) in the text it came from. `text` is that text, or the
     part of it from `text_start` on. `columns` has every column of the sentence's file, and
-    `document` is any value shared by the sentences of one document.
+    `document` is any value shared by the sentences of one document. A model sets `has_span_tags`,
+    since one sentence's tags may not show it: a bare `I` could be a part of speech.
     """
 
     __slots__ = (
         "_offsets",
         "columns",
         "document",
+        "has_span_tags",
         "span_probabilities",
         "tags",
         "text",
@@ -94,6 +96,7 @@ class Sentence:
         self.text = text
         self.text_start = text_start
         self.span_probabilities = span_probabilities
+        self.has_span_tags = span_probabilities is not None
 
     @classmethod
     def many(
@@ -109,7 +112,7 @@ class Sentence:
             one = cls.__new__(cls)
             one.words, one.tags, one.columns, one.document = row
             one._offsets = one.text = one.span_probabilities = None
-            one.text_start = 0
+            one.text_start, one.has_span_tags = 0, False
             sentences.append(one)
         return sentences
 
@@ -126,7 +129,7 @@ class Sentence:
     @property
     def spans(self) -> list[Span]:
         """The entities or chunks that the tags spell out; none where the tags are plain."""
-        if not _spell_spans(frozenset(self.tags)):
+        if not (self.has_span_tags or _spell_spans(frozenset(self.tags))):
             return []
         found = find_spans(self.tags)
         probabilities = self.span_probabilities

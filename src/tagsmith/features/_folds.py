@@ -97,12 +97,12 @@ def _whole_numbers(numbers):
 
 
 class Folds:
-    """`rows[type, slot, column]` for one `Layout`. `room` bytes are set aside for them.
+    """`rows[type, slot, column]` for one `Layout`.
 
     Either `fold_new_types` sums every type's, or after `allow_new_types` only `rows_of` does.
     """
 
-    def __init__(self, layout, extractor: Extractor, table, projection, room):
+    def __init__(self, layout, extractor: Extractor, table, projection):
         self.extractor = extractor
         self.projection = projection
         self.width = table.width
@@ -118,7 +118,6 @@ class Folds:
             most_keys += MAX_NGRAMS if has_ngrams else 1
         self.lookup = Lookup(table, TOGETHER * most_keys)
         self.row_memory = Buffer()
-        self.rows = cast(p_short, self.row_memory.zeros(room))
         self.ready_memory = Buffer()
         self.sum_memory = Buffer()
         self.sums = cast(p_float, self.sum_memory.reserve(4 * TOGETHER * self.type_size))

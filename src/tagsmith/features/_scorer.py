@@ -20,14 +20,14 @@ from cython.cimports.tagsmith.features._windows import Atom, Source
 class Scorer:
     """`sums[token, column]` holds the latest stretch."""
 
-    def __init__(self, extractor: Extractor, table, projection, division, room):
+    def __init__(self, extractor: Extractor, table, projection, division):
         self.extractor = extractor
         self.width = table.width
-        self.folds = Folds(division.near, extractor, table, projection, room)
+        self.folds = Folds(division.near, extractor, table, projection)
         self.token_slots = np.count_nonzero(division.near.sources == cast(cython.int, Source.TOKEN))
         self.type_bytes = 2 * self.folds.type_size
         if len(division.mentions.offsets):
-            self.mentioned = Folds(division.mentions, extractor, table, projection, room)
+            self.mentioned = Folds(division.mentions, extractor, table, projection)
             self.type_bytes += 2 * self.mentioned.type_size
         self.unfolded = division.unfolded
         for number in range(len(self.unfolded)):

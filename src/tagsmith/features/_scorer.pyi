@@ -10,6 +10,4 @@ class Scorer:
         table: WeightTable,
         projection: Projection | None,
         division: Division,
-        room: int,
-    ) -> None:
-        """`room` bytes are set aside for the folds."""
+    ) -> None: ...

@@ -9,8 +9,6 @@ from cython.cimports.tagsmith.core._memory import Buffer, KeyTable, mix, prefetc
 from cython.cimports.tagsmith.features._spelling import NO_LETTERS, UPPER_CASE, Attribute, Spelling
 from cython.cimports.tagsmith.features._types import ROW_BITS, WordType
 
-_USUAL_TYPES = 1 << 16  # room that costs nothing until it is used, and saves moving
-
 
 class WordTable:
     """A number for each word, found among sorted hashes, so that loading builds little.
@@ -67,7 +65,6 @@ class WordTypes:
         self.index = KeyTable()
         self.type_memory = Buffer()
         self.value_memory = Buffer()
-        self.value_memory.zeros(_USUAL_TYPES * self.width * 8)
         self.ngram_memory = Buffer()
         self.clear()
 

@@ -21,9 +21,10 @@ from cython.cimports.tagsmith.model._worker import Choices
 
 from tagsmith.core._batch import check_bounds
 from tagsmith.core.errors import InputError
+from tagsmith.lattice.scores import UNLIMITED
 
 _STALE_LINKS = declare(Py_ssize_t, 32)  # sentences for which sums over parts are reused
-_UNLIMITED = declare(cython.float, 1e9)
+_UNLIMITED = declare(cython.float, UNLIMITED)
 
 
 class Trainer:

@@ -55,6 +55,4 @@ def _judge_spans(tagger: Tagger, gold: Sequence[Sentence]) -> _Judged:
     spans = Comparison([each.tags for each in gold], [each.tags for each in tagged]).spans
     if spans is None:
         return np.zeros(0), np.zeros(0, bool)
-    probabilities = probabilities_at_span_starts(tagged)[spans.predicted.starts]
-    known = ~np.isnan(probabilities)  # a sentence of bare `I`s alone does not pass for spans
-    return probabilities[known], spans.right[known]
+    return probabilities_at_span_starts(tagged)[spans.predicted.starts], spans.right

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tagsmith.core.errors import InputError
 from tagsmith.core.spans import OUTSIDE, Scheme, are_span_tags, split_tag
 from tagsmith.core.sparse import Sparse
+from tagsmith.lattice.scores import LEAST_POSSIBLE
 from tagsmith.learn.states import span_states
 from tagsmith.model.counts import HmmCounts
 from tagsmith.model.parameters import Parameters, Weights
@@ -90,7 +91,7 @@ def carried_over(old: Parameters, blank: Weights, states: States) -> Weights:
         pairs = blank.pairs._replace(values=_pair_scores(weights.pairs, blank.pairs, moved))
     links, both = blank.links.copy(), np.flatnonzero(linked >= 0)
     old_links = weights.links[np.ix_(both, both)]
-    links[np.ix_(linked[both], linked[both])] = np.where(old_links > -1e20, old_links, 0)
+    links[np.ix_(linked[both], linked[both])] = np.where(old_links > LEAST_POSSIBLE, old_links, 0)
     return replace(
         weights,
         rows=rows.where(rows.columns >= 0),

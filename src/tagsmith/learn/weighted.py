@@ -16,6 +16,7 @@ from tagsmith.core.spans import are_span_tags
 from tagsmith.features._given import Describer
 from tagsmith.features._listing import Listing
 from tagsmith.features.wordlists import keys_of
+from tagsmith.lattice.scores import IMPOSSIBLE
 from tagsmith.learn.calibration import fitted_sharpness, with_sharpness
 from tagsmith.learn.candidates import list_candidates
 from tagsmith.learn.examples import Examples
@@ -40,7 +41,7 @@ _PREVIEW = 2000  # sentences, from which the default features are chosen
 _PATIENCE = 3
 _TRIAL_SHARE = 5  # a trial run is scored on one sentence in so many
 _TRIAL_TOKENS = 120_000  # and learns from about so many, at most
-_ILLEGAL = np.float32(-1e30)
+_ILLEGAL = np.float32(IMPOSSIBLE)
 
 
 def headline(tagger: Tagger, sentences: Sequence[Sentence]) -> float:

@@ -63,9 +63,7 @@ class Worker:
         type_bytes = 128 + 8 * self.extractor.types.width + 80 * self.extractor.types.ngram_size
         sizes = {count, self.trellis.transitions.states}
         if self.network is not None:
-            self.scorer = Scorer(
-                self.extractor, engine.table, engine.projection, engine.division, _CACHE_BYTES
-            )
+            self.scorer = Scorer(self.extractor, engine.table, engine.projection, engine.division)
             type_bytes += self.scorer.type_bytes
             sizes.add(self.network.states)
         if engine.guesser is not None:

@@ -130,6 +130,7 @@ class Tagger:
     ) -> Iterator[Sentence]:
         """A tagged copy of each sentence. With `probabilities`, each of its spans has one."""
         engine, search = self._engine, self._engine.search(decoder, beam)
+        has_span_tags = self.parameters.states.runs is not None
         runs = self.parameters.states.runs if probabilities else None
         if runs and search != engine.usual:
             raise InputError("span probabilities need the viterbi decoder, with no beam")
@@ -147,7 +148,9 @@ class Tagger:
             tagged = label(states, batch.bounds, engine.answers)
             for original, tags, sure in zip(originals, tagged, chances, strict=False):
                 sentence = original if isinstance(original, Sentence) else Sentence(original)
-                yield sentence.with_tags(tags, sure)
+                sentence = sentence.with_tags(tags, sure)
+                sentence.has_span_tags = has_span_tags
+                yield sentence
 
     def confidences(
         self, sentences: Iterable[Words]
