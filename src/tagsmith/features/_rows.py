@@ -72,15 +72,12 @@ class Rows:
         return 0
 
     def warm(self, features: cython.p_const_int, count: Py_ssize_t) -> cython.void:
-        """Have these rows fetched from memory while other work goes on."""
+        """Have the start of these rows fetched from memory while other work goes on."""
         for place in range(count):
             row: Row = self.rows[features[place]]
-            line: Py_ssize_t = 64 * (row.capacity == DENSE)
             dense = cast(Py_ssize_t, self.block + row.start * self.pitch)
             sparse = cast(Py_ssize_t, self.cells + row.start)
-            start = cast(cython.p_char, sparse + (dense - sparse) * (row.capacity == DENSE))
-            for rank in range(4):
-                prefetch(start + rank * line)
+            prefetch(cast(cython.p_char, sparse + (dense - sparse) * (row.capacity == DENSE)))
 
     def add_up(
         self, features: cython.p_const_int, values: p_const_float, count: Py_ssize_t, sums: p_float
