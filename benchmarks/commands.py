@@ -18,6 +18,7 @@ import tagsmith
 QUICK_BYTES = 20_000
 MOST_RUNS = 10
 CROSSVAL_FOLDS = 4
+TURNS = 3
 FIRST_SENTENCE = "import tagsmith; tagsmith.load('en').tag(['Owls', 'hoot', '.'])"
 
 
@@ -131,27 +132,39 @@ def threads(bench):
     rows = []
     for kind, source in sources.items():
         outputs = {count: bench.scratch / f"tagged-{count}" for count in (1, 2)}
-        pair = [
-            process_row(
-                bench,
-                f"`tagsmith tag --threads {count}`, {kind}",
-                _tag_command(bundled("en"), source, output, "--threads", count),
-                tokens_in(source),
-                "wall_seconds",
-            )
-            for count, output in outputs.items()
-        ]
+        pair = _best_in_turns(
+            bench,
+            [
+                partial(
+                    process_row,
+                    bench,
+                    f"`tagsmith tag --threads {count}`, {kind}",
+                    _tag_command(bundled("en"), source, output, "--threads", count),
+                    tokens_in(source),
+                    "wall_seconds",
+                )
+                for count, output in outputs.items()
+            ],
+        )
         _require_same(filecmp.cmp(*outputs.values(), shallow=False))
         rows += against(pair[0], "× one thread", pair)
-    pair = [measured(partial(_crossval, bench, count)) for count in (1, 2)]
+    pair = _best_in_turns(
+        bench, [partial(measured, partial(_crossval, bench, count)) for count in (1, 2)]
+    )
     scores = [bench.scratch / f"crossval-{count}.json" for count in (1, 2)]
     _require_same(filecmp.cmp(*scores, shallow=False))
     yield Report(
         "Two threads",
         f"Wall-clock time of `en` on OANC, and of {CROSSVAL_FOLDS} folds of the CRF on EWT train, "
-        "reading included. Both thread counts gave the same output.",
+        f"reading included. Each is the best of {TURNS} turns, and both gave the same output.",
         rows + against(pair[0], "× one thread", pair),
     )
+
+
+def _best_in_turns(bench, cases):
+    """Wall-clock times are noisy, and taking turns spreads the noise over all the cases."""
+    turns = [[case() for case in cases] for _ in range(1 if bench.quick else TURNS)]
+    return [min(rows, key=attrgetter("seconds")) for rows in zip(*turns, strict=True)]
 
 
 def _crossval(bench, count):
