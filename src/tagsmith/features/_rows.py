@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""A row of weights for each feature. Most stay a few cells long; a row that fills turns dense."""
+"""Each feature's weights in training. Most rows stay short; one that fills turns dense."""
 
 import cython
 import numpy as np
@@ -13,21 +13,19 @@ from tagsmith.core.sparse import Sparse
 
 
 class Rows:
-    """A dense row is `width` weights, then in learning as many memories. Row -1 is empty."""
+    """A dense row is `width` weights, then as many memories. Row -1 is empty."""
 
-    def __init__(self, width, weights=None, learning=False):
+    def __init__(self, width, weights):
         if width % 8 or not 0 < width < 1 << 15:
             raise ValueError("rows have a bad width")
         self.width = width
-        self.pitch = width * (2 if learning else 1)
+        self.pitch = 2 * width
         self.sparse_limit = max(4, width // 8)
         self.row_memory = Buffer()
         self.cell_memory = Buffer()
         self.block_memory = Buffer()
         self.row_memory.zeros(sizeof(Row))
-        self.grow(0 if weights is None else weights.row_count)
-        if weights is None:
-            return
+        self.grow(weights.row_count)
         weights.check(self.count, width)
         bounds: cython.const[int64_t][::1] = weights.bounds
         columns: cython.const[cython.int][::1] = weights.columns
@@ -126,7 +124,7 @@ class Rows:
                 for place in range(self.width if row.capacity == DENSE else row.size):
                     if row.capacity == DENSE:
                         dense = self.block + row.start * self.pitch + place
-                        cell = Cell(place, dense[0], dense[self.pitch - self.width])
+                        cell = Cell(place, dense[0], dense[self.width])
                     else:
                         cell = self.cells[row.start + place]
                     value: cython.float = scale * cell.weight + memory_scale * cell.memory

@@ -6,8 +6,8 @@ from tagsmith.core.sparse import Sparse
 class Rows:
     width: int
     count: int
-    def __init__(self, width: int, weights: Sparse | None = None, learning: bool = False) -> None:
-        """`width` is a multiple of 8. With `learning`, each weight has a memory beside it."""
+    def __init__(self, width: int, weights: Sparse) -> None:
+        """`width` is a multiple of 8. Each weight has a memory beside it."""
     def export(
         self, scale: float, memory_scale: float, least: float
     ) -> tuple[Sparse, NDArray[np.float32]]:

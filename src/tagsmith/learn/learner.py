@@ -67,7 +67,7 @@ class Learner:
         rows = start.rows._replace(values=start.rows.values.astype(np.float32) / self._kept)
         self._hidden_weights = start.hidden_weights.copy()
         matrices = (start.vector_weights / self._vectors_kept, self._hidden_weights)
-        self._rows = Rows(matrices[0].shape[1], rows, learning=True)
+        self._rows = Rows(matrices[0].shape[1], rows)
         network = Network(plan.vectors, *matrices, states.parts, start.prior_weight)
         transitions = transitions_of(states, start.links, start.pairs, 1)
         self._optimizer = Optimizer(network, self._rows, transitions, matrices, schedule)
