@@ -74,3 +74,21 @@ def test_the_default_search_finds_the_best_path(corpora, name):
     for one in sentences[::10]:
         [(best, _)] = model.nbest(one.words, 1)
         assert model.tag(one.words) == best
+
+
+def test_vectors_longer_than_any_template_stay_within_their_buffer(tagger, stories):
+    plan, sentences = tagger.parameters.plan, stories(20)
+    # Only a forged file has such vectors. The templates get weights of 0 for their new inputs.
+    vectors = replace(
+        plan.vectors,
+        codes=np.pad(plan.vectors.codes, [(0, 0), (0, 2000)], constant_values=0x77),
+        scales=np.pad(plan.vectors.scales, (0, 4000)),
+    )
+    longer = replace(plan, vectors=vectors)
+    weights = tagger.parameters.weights
+    matrix = np.zeros((longer.vector_inputs, weights.vector_weights.shape[1]), np.float32)
+    for (*_, old, size), (*_, new, _) in zip(plan.vector_terms, longer.vector_terms, strict=True):
+        matrix[new : new + size] = weights.vector_weights[old : old + size]
+    weights = replace(weights, vector_weights=matrix)
+    forged = Tagger(replace(tagger.parameters, plan=longer, weights=weights))
+    assert forged.tag_many(sentences) == tagger.tag_many(sentences)

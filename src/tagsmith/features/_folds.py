@@ -52,7 +52,7 @@ class Projection:
 
     def decode(self, row: cython.int, levels: p_short) -> cython.void:
         codes: cython.p_const_uchar = address(self.codes[row, 0])
-        for byte in range(self.codes.shape[1]):
+        for byte in range(min(self.codes.shape[1], MAX_COMPONENTS // 2)):  # no template reads more
             memcpy(levels + 2 * byte, self.pairs[codes[byte]], 4)
 
     def add(self, term: Py_ssize_t, levels: p_const_short, sums: p_float) -> cython.void:
