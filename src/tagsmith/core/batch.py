@@ -43,7 +43,8 @@ Given = tuple[NDArray[np.int64], NDArray[np.uint64], NDArray[np.float32]]
 def collector_paused() -> Iterator[None]:
     """Lists of strings hold no cycles, and each collection would walk the caller's whole corpus."""
     collecting = gc.isenabled()
-    gc.disable()
+    if collecting:  # or it could undo another thread's `enable`, and leave the collector off
+        gc.disable()
     try:
         yield
     finally:
