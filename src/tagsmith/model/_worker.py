@@ -302,9 +302,8 @@ class Pool:
     """Lends idle workers. Taking one from a list is atomic, so no lock is needed."""
 
     def __init__(self, engine):
-        self.engine = weakref.proxy(
-            engine
-        )  # so that a model's memory is freed without a collection
+        # Weak, so that a model's memory is freed without a collection.
+        self.engine = weakref.proxy(engine)
         self.idle = [Worker(engine)]
 
     def run(self, method, *arguments):

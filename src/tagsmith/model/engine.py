@@ -69,7 +69,7 @@ class Engine:
             self.transitions.bound()
         if parameters.dictionary:
             self.dictionary = _dictionary(parameters)
-        is_crf = parameters.settings.algorithm == "crf" and not parameters.settings.textbook
+        is_crf = parameters.settings.algorithm == "crf"
         self._is_span_crf = is_crf and not parameters.dictionary and are_span_tags(states.tags)
         self._searches: dict[tuple[str, int | None], Search] = {}
         self.usual = self.search("viterbi", None)
